@@ -1,0 +1,118 @@
+"""The graph type: immutable adjacency arrays with labels and optional weights."""
+
+import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csgraph, csr_array
+
+from crawlbook.errors import InputError
+
+__all__ = ["Graph", "Ids"]
+
+Ids = NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """A graph without loops or repeated edges. Make one with :func:`crawlbook.load`.
+
+    Nodes are numbered by their position in the sorted ``labels``, and every list of neighbours
+    is sorted too, so the order of lines in a file leaves no trace.
+
+    Attributes
+    ----------
+    indptr, indices
+        Node ``i`` links to ``indices[indptr[i]:indptr[i + 1]]``. An undirected edge is listed
+        at both of its ends.
+    labels
+        The name of each node.
+    weights
+        One number per entry of ``indices``, or None.
+    """
+
+    indptr: Ids
+    indices: Ids
+    labels: pd.Index
+    weights: NDArray[np.float64] | None = None
+    directed: bool = False
+    name: str = field(default="graph")
+
+    def __post_init__(self) -> None:
+        for array in (self.indptr, self.indices, self.weights):
+            if array is not None:
+                array.flags.writeable = False
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.labels)
+
+    @property
+    def n_edges(self) -> int:
+        return self.indices.size if self.directed else self.indices.size // 2
+
+    @cached_property
+    def checksum(self) -> str:
+        """SHA-256 of the structure; labels count only through their order, weights not at all."""
+        digest = hashlib.sha256(b"directed" if self.directed else b"undirected")
+        for array in (self.indptr, self.indices):
+            digest.update(array.astype("<i4", copy=False).tobytes())
+        return digest.hexdigest()
+
+    def position(self, label: Hashable) -> int:
+        """The number of the node called ``label``."""
+        if label not in self.labels:
+            example = self.labels[:1].tolist()
+            hint = f"; its labels look like {example[0]!r}" if example else ""
+            raise InputError(f"{self.name} has no node {label!r}{hint}")
+        return int(self.labels.get_loc(label))
+
+    def neighbours(self, label: Hashable) -> list[Hashable]:
+        """The labels that a query of ``label`` reveals."""
+        node = self.position(label)
+        return self.labels[self.indices[self.indptr[node] : self.indptr[node + 1]]].tolist()
+
+    def giant(self) -> "Graph":
+        """The largest component, ignoring direction; of equals, the one with the first label."""
+        count, component = csgraph.connected_components(self.to_scipy(), directed=False)
+        if count <= 1:
+            return self
+        return self.subgraph(component == np.bincount(component).argmax())
+
+    def subgraph(self, keep: NDArray[np.bool_]) -> "Graph":
+        """The nodes where ``keep`` is true, with the edges among them."""
+        return self._with(self.to_scipy()[keep][:, keep], labels=self.labels[keep])
+
+    def undirected(self) -> "Graph":
+        """The same graph with each link turned into an edge. Weights are left behind."""
+        if not self.directed:
+            return self
+        links = replace(self, weights=None).to_scipy()
+        return replace(self._with(links + links.T), directed=False, weights=None)
+
+    def reversed(self) -> "Graph":
+        """The same graph with every link turned round."""
+        return self._with(self.to_scipy().T.tocsr()) if self.directed else self
+
+    def to_scipy(self) -> csr_array:
+        """The adjacency matrix, with rows and columns in the order of ``labels``."""
+        values = np.ones(self.indices.size) if self.weights is None else self.weights
+        return csr_array((values, self.indices, self.indptr), (self.n_nodes,) * 2, copy=True)
+
+    def _with(self, matrix: csr_array, labels: pd.Index | None = None) -> "Graph":
+        matrix.sort_indices()
+        return replace(
+            self,
+            indptr=matrix.indptr.astype(np.int32),
+            indices=matrix.indices.astype(np.int32),
+            labels=self.labels if labels is None else labels,
+            weights=None if self.weights is None else matrix.data,
+        )
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return f"<Graph {self.name}: {self.n_nodes:,} nodes, {self.n_edges:,} edges, {kind}>"
