@@ -2,5 +2,6 @@
 
 from crawlbook.graphs.graph import Graph
 from crawlbook.graphs.loading import load
+from crawlbook.graphs.writing import save
 
-__all__ = ["Graph", "load"]
+__all__ = ["Graph", "load", "save"]

@@ -1,9 +1,11 @@
 """The graph type: immutable adjacency arrays with labels and optional weights."""
 
 import hashlib
+import html
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -103,6 +105,63 @@ class Graph:
         values = np.ones(self.indices.size) if self.weights is None else self.weights
         return csr_array((values, self.indices, self.indptr), (self.n_nodes,) * 2, copy=True)
 
+    def edges(self) -> tuple[Ids, Ids]:
+        """The positions of each edge's source and target; an undirected edge appears once."""
+        return self._edge_arrays()[:2]
+
+    def to_pandas(self) -> pd.DataFrame:
+        """One row per edge: ``source``, ``target`` and any ``weight``. No isolated nodes."""
+        sources, targets, weights = self._edge_arrays()
+        frame = pd.DataFrame({"source": self.labels[sources], "target": self.labels[targets]})
+        frame.attrs["directed"] = self.directed
+        return frame if weights is None else frame.assign(weight=weights)
+
+    def to_networkx(self) -> Any:
+        """A NetworkX graph whose nodes are the labels, with any weights as ``weight``."""
+        import networkx as nx
+
+        graph = (nx.DiGraph if self.directed else nx.Graph)(name=self.name)
+        graph.add_nodes_from(self.labels.tolist())
+        add = graph.add_edges_from if self.weights is None else graph.add_weighted_edges_from
+        add(self.to_pandas().itertuples(index=False, name=None))
+        return graph
+
+    def to_igraph(self) -> Any:
+        """An igraph graph in the order of ``labels``, with attributes ``name`` and ``weight``."""
+        import igraph
+
+        *ends, weights = self._edge_arrays()
+        graph = igraph.Graph(self.n_nodes, np.column_stack(ends).tolist(), self.directed)
+        graph.vs["name"] = self.labels.tolist()
+        if weights is not None:
+            graph.es["weight"] = weights.tolist()
+        return graph
+
+    def to_graph_tool(self) -> Any:
+        """A graph-tool graph in the order of ``labels``, with maps ``label`` and ``weight``."""
+        try:
+            import graph_tool
+        except ImportError as error:
+            raise ImportError(
+                "graph-tool is not on PyPI; get it from conda-forge or apt"
+            ) from error
+
+        *ends, weights = self._edge_arrays()
+        graph = graph_tool.Graph(directed=self.directed)
+        graph.add_vertex(self.n_nodes)
+        graph.add_edge_list(np.column_stack(ends))
+        kind = {"integer": "int64_t", "string": "string"}.get(self.labels.inferred_type, "object")
+        graph.vp["label"] = graph.new_vertex_property(kind, vals=self.labels.tolist())
+        if weights is not None:
+            graph.ep["weight"] = graph.new_edge_property("double", vals=weights)
+        return graph
+
+    def _edge_arrays(self) -> tuple[Ids, Ids, NDArray[np.float64] | None]:
+        sources = np.repeat(np.arange(self.n_nodes, dtype=np.int32), np.diff(self.indptr))
+        once = self.directed | (sources < self.indices)
+        weights = None if self.weights is None else self.weights[once]
+        return sources[once], self.indices[once], weights
+
     def _with(self, matrix: csr_array, labels: pd.Index | None = None) -> "Graph":
         matrix.sort_indices()
         return replace(
@@ -116,3 +175,19 @@ class Graph:
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<Graph {self.name}: {self.n_nodes:,} nodes, {self.n_edges:,} edges, {kind}>"
+
+    def _repr_html_(self) -> str:
+        more = ", …" if self.n_nodes > 5 else ""
+        facts = {
+            "nodes": f"{self.n_nodes:,}",
+            "edges": f"{self.n_edges:,}, {'directed' if self.directed else 'undirected'}"
+            + ("" if self.weights is None else ", weighted"),
+            "mean degree": f"{self.indices.size / max(self.n_nodes, 1):.1f}",
+            "labels": ", ".join(map(repr, self.labels[:5].tolist())) + more,
+        }
+        rows = "".join(
+            f"<tr><th>{key}</th><td>{html.escape(fact)}</td></tr>" for key, fact in facts.items()
+        )
+        # The classes stop MathJax from typesetting a label with dollar signs.
+        start = '<table class="tex2jax_ignore mathjax_ignore">'
+        return f"{start}<caption>{html.escape(self.name)}</caption>{rows}</table>"

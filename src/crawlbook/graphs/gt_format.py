@@ -6,7 +6,7 @@ import numpy as np
 
 from crawlbook.errors import InputError
 from crawlbook.graphs.build import Draft, check_size
-from crawlbook.graphs.labels import best_names, from_text
+from crawlbook.graphs.labels import WEIGHT_KEYS, best_names, from_text
 
 __all__ = ["MAGIC", "read_gt"]
 
@@ -30,16 +30,17 @@ def read_gt(data: bytes) -> Draft:
     if (targets >= n).any():
         raise InputError("an edge leads to a node that does not exist; the file is damaged")
 
-    found: dict[tuple[str, str], Any] = {}
+    properties: list[dict[str, Any]] = [{}, {}, {}]
+    _of_graph, of_nodes, of_edges = properties
     for _ in range(cursor.integer()):
-        owner, count = [("graph", 1), ("vertex", n), ("edge", targets.size)][cursor.integer(1)]
-        key = owner, cursor.sized().decode().lower()
-        if (values := cursor.values(cursor.integer(1), count)) is not None:
-            found[key] = values
-    candidates = (found.get(("vertex", key), []) for key in ("label", "name"))
-    labels = from_text([str(name) for name in best_names(range(n), *candidates)])
-    weights = found.get(("edge", "weight"), found.get(("edge", "value")))
-    return Draft(labels, sources, targets, None if isinstance(weights, list) else weights, directed)
+        owner, key = cursor.integer(1), cursor.sized().decode().lower()
+        values = cursor.values(cursor.integer(1), (1, n, targets.size)[owner])
+        if values is not None:
+            properties[owner][key] = values
+    notes: list[str] = []
+    labels = from_text([str(name) for name in best_names(range(n), of_nodes, notes)])
+    weights = (of_edges[key] for key in WEIGHT_KEYS if isinstance(of_edges.get(key), np.ndarray))
+    return Draft(labels, sources, targets, next(weights, None), directed, notes)
 
 
 class _Cursor:

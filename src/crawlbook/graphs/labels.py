@@ -1,13 +1,26 @@
 """Node labels: their order, their type, and which of a file's names to use."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-__all__ = ["as_index", "best_names", "from_text", "label_order", "sorted_labels"]
+__all__ = [
+    "NAME_KEYS",
+    "SIDES",
+    "WEIGHT_KEYS",
+    "as_index",
+    "best_names",
+    "from_text",
+    "label_order",
+    "sorted_labels",
+]
+
+NAME_KEYS = ("name", "label")  # the attributes that may hold labels and weights, best first
+WEIGHT_KEYS = ("weight", "value")
+SIDES = ("left:", "right:")  # prefixes that keep apart the two sides of a two-mode graph
 
 
 def sorted_labels(labels: Iterable[Hashable]) -> list[Hashable]:
@@ -64,9 +77,12 @@ def from_text(texts: Any) -> pd.Index:
     return labels
 
 
-def best_names(ids: Sequence[Any], *candidates: Sequence[Any]) -> Sequence[Any]:
-    """The first of ``candidates`` that gives each node a name of its own, or else ``ids``."""
-    for names in candidates:
-        if len(set(names) - {None, ""}) == len(ids):
-            return names
+def best_names(ids: Sequence[Any], attributes: Mapping[str, Any], notes: list[str]) -> Any:
+    """The attribute that gives each node a name of its own, or else ``ids``."""
+    given = [key for key in NAME_KEYS if key in attributes]
+    for key in given:
+        if len(set(attributes[key]) - {None, ""}) == len(ids):
+            return attributes[key]
+    if given:
+        notes.append(f"named the nodes by id, because a {given[0]} is missing or repeated")
     return ids

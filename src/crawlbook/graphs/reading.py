@@ -1,31 +1,92 @@
-"""From a file to a Graph."""
+"""From a file to a Graph: telling the format, and wording what goes wrong."""
 
-import gzip
 import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
 
+from crawlbook.errors import InputError
 from crawlbook.graphs.build import Draft
+from crawlbook.graphs.compression import unpack
+from crawlbook.graphs.edge_lists import read_edge_list
 from crawlbook.graphs.graph import Graph
 from crawlbook.graphs.gt_format import MAGIC, read_gt
-from crawlbook.graphs.labels import from_text
+from crawlbook.graphs.tables import from_frame
+from crawlbook.graphs.text_formats import read_gml, read_matrix_market, read_pajek
+from crawlbook.graphs.xml_formats import read_xml
 
-__all__ = ["read", "read_draft"]
+__all__ = ["read", "read_draft", "stem"]
 
 
-def read(path: Path) -> Graph:
-    """Read a graph file without remark."""
-    return read_draft(path).build(None, path.name.split(".")[0])
+def _read_parquet(data: bytes) -> Draft:
+    return from_frame(pd.read_parquet(io.BytesIO(data)))
+
+
+# A format is told by the way its files start, since names like graph.txt and out.x say little.
+_READERS: dict[bytes, Callable[[bytes], Draft]] = {
+    re.escape(MAGIC): read_gt,
+    rb"PAR1[\x00-\x08\x15]": _read_parquet,
+    rb"\s*<(\?xml|!--|!doctype|gexf|graphml|html)|(\xff\xfe|\xfe\xff\0)<": read_xml,
+    rb"\s*%+\s*matrixmarket": read_matrix_market,
+    rb"(\s*+[%#].*\n)*+\s*\*(network|vertices)\s": read_pajek,
+    rb"(\s*+(#|creator\s|version\s|comment\s).*\n)*+\s*graph\s*\[": read_gml,
+}
+_NOT_READ = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or archive; save the edges as CSV",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ": "compressed; end its name with .gz, .bz2 or .xz to match",
+    rb"\x80[\x02-\x05]": "a pickle, which is never opened because it can run code",
+    rb'\s*(\{\s*"|\[\s*[\[{])': "JSON, which is not read; save it as an edge list or GraphML",
+    rb"\s*(strict\s+)?(di)?graph\b[^\n,]*\{\s": "in the DOT language, which is not read",
+    rb"(c\b.*\n)*+p \w+ \d+ \d+\s": "in the DIMACS format, which is not read",
+}
+_DAMAGE = (ValueError, IndexError, OverflowError, OSError, EOFError, RuntimeError)
+_BAD_PACKING = (zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+
+
+def read(path: str | Path) -> Graph:
+    """Read a graph file in any known format, without remark.
+
+    Raises
+    ------
+    InputError
+        If the file is empty, damaged, ambiguous or not a graph.
+    """
+    return read_draft(Path(path)).build(None, stem(Path(path)))
 
 
 def read_draft(path: Path) -> Draft:
-    """Read a graph file as it stands."""
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    if data.startswith(MAGIC):
-        return read_gt(data)
-    stream = io.BytesIO(data.replace(b",", b" "))
-    table = pd.read_csv(stream, sep=r"\s+", header=None, dtype=str, na_filter=False, comment="#")
-    draft = Draft.of_labels(table[0], table[1])
-    draft.labels = from_text(draft.labels)
-    return draft
+    """Read a graph file as it stands, with its loops and repeated edges."""
+    try:
+        data = unpack(path)
+        return _reader_for(data, path)(data)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: this is not UTF-8 text; save it as UTF-8") from error
+    except (*_DAMAGE, *_BAD_PACKING) as error:
+        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+        raise InputError(f"{path}: {cause}") from error
+
+
+def stem(path: Path) -> str:
+    """A file's name without its endings, or without KONECT's ``out.``."""
+    name = re.sub(r"(\.tar)?\.(gz|bz2|xz|zst|zip)$", "", path.name, flags=re.IGNORECASE)
+    is_konect = re.fullmatch(r"out\.(?!(csv|tsv|txt|edges|gexf|graphml|parquet)$)(.{4,})", name)
+    return is_konect[2] if is_konect else Path(name).stem
+
+
+def _reader_for(data: bytes, path: Path) -> Callable[[bytes], Draft]:
+    start = data[: 1 << 16].removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
+    for pattern, reader in _READERS.items():
+        if re.match(pattern, start, re.IGNORECASE):
+            return reader
+    for pattern, what in _NOT_READ.items():
+        if re.match(pattern, start):
+            raise InputError(f"this is {what}")
+    if claimed := re.search(r"\.(gt|parquet|gexf|graphml|gml|mtx)(\.\w+)?$", path.name.lower()):
+        raise InputError(f"it does not start as a .{claimed[1]} file must")
+    return read_edge_list

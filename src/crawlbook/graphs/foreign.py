@@ -1,0 +1,70 @@
+"""Reading the graph objects of NetworkX, igraph, graph-tool and SciPy."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array, triu
+
+from crawlbook.errors import InputError
+from crawlbook.graphs.build import Draft, check_size
+from crawlbook.graphs.labels import NAME_KEYS, SIDES, WEIGHT_KEYS, as_index, best_names
+
+__all__ = ["from_graph_tool", "from_igraph", "from_matrix", "from_networkx"]
+
+
+def from_networkx(graph: Any) -> Draft:
+    """The nodes are the labels; the attribute ``weight`` gives the weights."""
+    position = {node: place for place, node in enumerate(graph)}
+    edges = list(graph.edges(data="weight"))
+    sources, targets = ([position[edge[end]] for edge in edges] for end in (0, 1))
+    weights = [weight for *_, weight in edges]
+    return Draft(as_index(list(graph)), sources, targets, weights, graph.is_directed())
+
+
+def from_igraph(graph: Any) -> Draft:
+    """Labels come from the attribute ``name`` or ``label``, or are the vertex numbers."""
+    names = {key: graph.vs[key] for key in NAME_KEYS if key in graph.vs.attributes()}
+    values = {key: graph.es[key] for key in WEIGHT_KEYS if key in graph.es.attributes()}
+    return _draft(range(graph.vcount()), names, graph.get_edgelist(), values, graph.is_directed())
+
+
+def from_graph_tool(graph: Any) -> Draft:
+    """Like :func:`from_igraph`, from the internal property maps. Filters are respected."""
+    ids = graph.get_vertices()
+    names = {key: list(graph.vp[key]) for key in NAME_KEYS if key in graph.vp}
+    keys = [key for key in WEIGHT_KEYS if key in graph.ep and graph.ep[key].a is not None]
+    edges = graph.get_edges([graph.ep[key] for key in keys])
+    values = dict(zip(keys, edges.T[2:], strict=True))
+    ends = np.searchsorted(ids, edges[:, :2])
+    return _draft(ids.tolist(), names, ends, values, graph.is_directed())
+
+
+def _draft(ids: Any, names: Mapping, edges: Any, values: Mapping, directed: bool) -> Draft:
+    notes: list[str] = []
+    labels = as_index(best_names(ids, names, notes))
+    sources, targets = np.reshape(edges, (-1, 2)).T
+    return Draft(labels, sources, targets, next(iter(values.values()), None), directed, notes)
+
+
+def from_matrix(matrix: Any, first: int = 0) -> Draft:
+    """Every stored entry is an edge. Nodes count from ``first``.
+
+    A symmetric matrix is undirected, and one that is not square is a two-mode graph.
+    """
+    if matrix.ndim != 2 or matrix.dtype.kind == "c":
+        raise InputError("an adjacency matrix has two dimensions and real entries")
+    n, m = matrix.shape
+    check_size(n if n == m else n + m)
+    matrix = coo_array(matrix, dtype=np.float64)
+    directed = n == m and (matrix != matrix.T).nnz > 0
+    if n == m and not directed:
+        matrix = triu(matrix)
+    weights = None if (matrix.data == 1).all() else matrix.data
+    rows, columns = (pd.Index(np.arange(first, first + size)) for size in (n, m))
+    if n == m:
+        return Draft(rows, matrix.row, matrix.col, weights, directed)
+    labels = (SIDES[0] + rows.astype(str)).append(SIDES[1] + columns.astype(str))
+    notes = [f"took the {n:,} rows and {m:,} columns as the two sides of a two-mode graph"]
+    return Draft(labels, matrix.row, matrix.col + n, weights, False, notes)
