@@ -21,7 +21,7 @@ _MAX_TITLE_ROWS = 10
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?|nan?|", re.IGNORECASE)
 _NODE_WORD = re.compile(
     r"(node|vertex|id|user|person|friend|member|group|author|actor|page|name|gene|protein"
-    r"|character|item|ego|alter|head|tail|col|column)(id)?(\d*|[ab])|v[12]"
+    r"|label|character|item|ego|alter|head|tail|col|column)(id)?(\d*|[ab])|v[12]"
 )
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b[ \t]*(\w*)")
 
@@ -38,13 +38,15 @@ class _Layout:
 def read_edge_list(data: bytes) -> Draft:
     """Read one edge a line, whatever the separator, header and comments."""
     notes: list[str] = []
-    head = open_text(data).readlines(_SAMPLE + len(re.match(rb"([#%].*\n)*", data[: 1 << 20])[0]))  # type: ignore[index]
+    text, head = open_text(data), []
+    while more := text.readlines(_SAMPLE):
+        head += more
+        if more[-1].strip()[:1] not in "#%" or len(head) > _SAMPLE:  # past any long preamble
+            break
     separator = find_separator(head)
     sample = next(split_rows(open_text(data), separator, sum(map(len, head))), None)
     if sample is None or not len(sample.fields):
-        if not _own_header(head):
-            raise InputError("there are no edges in it")
-        return Draft(from_text([]), [], [], directed="# directed\n" in head)
+        raise InputError("there are no edges in it")
     konect = _KONECT.match(head[0])
     if konect:
         weighted = konect[2] not in ("unweighted", "positive")  # "positive" means repeated edges
@@ -56,7 +58,7 @@ def read_edge_list(data: bytes) -> Draft:
     table = _read_columns(data, separator, layout, notes)
     if not konect:
         table = _checked_shape(table, layout, separator, notes)
-    if table.empty and not named_ends(layout.header):
+    if table.empty:
         raise InputError("there are no edges in it")
     for end in ("source", "target"):
         refuse(table, table[end] == "", f"has no {end}; every row needs two labels")
@@ -66,11 +68,11 @@ def read_edge_list(data: bytes) -> Draft:
     elif any(line.startswith("# Directed graph") for line in head):
         notes.append("left aside the comment 'Directed graph', which SNAP puts on undirected ones")
     draft.labels = from_text(draft.labels)
+    if draft.labels.dtype != np.int64:  # a stray title or total would turn every label to text
+        words = draft.labels[~draft.labels.str.fullmatch(r"-?\d+")]
+        if 0 < 4 * len(words) < len(draft.labels):
+            draft.notes.append(f"kept all labels as text because of {words[0]!r}")
     return draft
-
-
-def _own_header(head: list[str]) -> bool:
-    return bool(head) and head[-1].startswith("# source target")
 
 
 def _find_layout(sample: Rows, head: list[str], separator: str, notes: list[str]) -> _Layout:
@@ -82,13 +84,20 @@ def _find_layout(sample: Rows, head: list[str], separator: str, notes: list[str]
     names = re.split(r"\s*[,;|\t]\s*" if separator != " " else r"\s+", comment.lstrip("#% "))
     if comment[:1] in ("#", "%") and named_ends(names) and len(names) == len(rows[unmarked[0]]):
         return _Layout(unmarked[0], find_columns(names, notes), names)
+
+    def is_title(row: list[str]) -> bool:
+        """One cell, or a sentence that the blanks have split into more words than an edge has."""
+        last = rows[unmarked[-1]]
+        is_sentence = separator == " " and len(row) > len(last) + 1 and last[0].isdigit()
+        return sum(map(bool, row)) == 1 or (is_sentence and not row[0].isdigit())
+
     title: list[int] = []
     for line in unmarked[:_MAX_TITLE_ROWS]:
-        if named_ends(rows[line]):
+        if named_ends(rows[line]) and not is_title(rows[line]):
             header, title = rows[line], unmarked[: unmarked.index(line)]
             break
     else:
-        while len(unmarked) > 1 and len(title) < 3 and sum(map(bool, rows[unmarked[0]])) == 1:
+        while len(unmarked) > 1 and len(title) < 3 and is_title(rows[unmarked[0]]):
             title.append(unmarked.pop(0))
         line, body = unmarked[0], [rows[line] for line in unmarked[1:]]
         _refuse_matrix(rows[line], body)
@@ -99,9 +108,10 @@ def _find_layout(sample: Rows, head: list[str], separator: str, notes: list[str]
         return _Layout(title[-1] + 1 if title else 1, {"source": 0, "target": 1, "weight": 2})
 
     body = [row for number, row in rows.items() if number > line]
-    numbered = all(row[0] == str(number) and row[-1] for number, row in enumerate(body, 1))
+    counting = enumerate(body, 0 if head[line - 1].startswith(" ") else 1)
+    numbered = all(row[0] == str(number) and row[-1] for number, row in counting)
     if numbered and {len(row) for row in body} == {len(header) + 1}:
-        header = ["", *header]  # R gives its row numbers no heading
+        header = ["", *header]  # pandas counts rows from 0 and R from 1, under no heading
     return _Layout(line + 1, find_columns(header, notes), header)
 
 
@@ -121,18 +131,18 @@ def _is_header(first: list[str], body: list[list[str]], separator: str, notes: l
         for place, name in enumerate(first[:3])
     ]
     says_node = [bool(_NODE_WORD.fullmatch(plain_name(label))) for label in (*first[:2], *labels)]
-    if all(says_node[:2]) and not any(says_node[2:]):
+    if (all(says_node[:2]) and not any(says_node[2:])) or "weight" in map(plain_name, first):
         return True
     if all(words_over_numbers[:2]) or any(words_over_numbers[2:]):
         notes.append(f"took {separator.join(first)!r} as a header")
         return True
-    if not any(map(_NUMBER.fullmatch, first[:2])) and len(labels) < 2 * len(body):
+    if not re.search(r"\d", first[0] + first[1]) and len(labels) < 2 * len(body):
         notes.append(f"took {first[0]!r} and {first[1]!r} as nodes, not as a header")
     return False
 
 
 def _refuse_matrix(first: list[str], body: list[list[str]]) -> None:
-    labelled = first[1:] == [row[0] for row in body]
+    labelled = len(body) > 2 and first[1:] == [row[0] for row in body]
     starts = {cell for row in (first, *body) for cell in row[:2]}
     square = len(first) == len(body) + 1 or len(first) > 20
     bare = square and all(re.fullmatch(r"[01](\.0*(e\+00)?)?", cell) for cell in starts)

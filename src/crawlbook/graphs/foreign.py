@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import coo_array, triu
 
 from crawlbook.errors import InputError
-from crawlbook.graphs.build import Draft, check_size
+from crawlbook.graphs.build import Draft, check_size, counted
 from crawlbook.graphs.labels import NAME_KEYS, SIDES, WEIGHT_KEYS, as_index, best_names
 
 __all__ = ["from_graph_tool", "from_igraph", "from_matrix", "from_networkx"]
@@ -49,7 +49,7 @@ def _draft(ids: Any, names: Mapping, edges: Any, values: Mapping, directed: bool
 
 
 def from_matrix(matrix: Any, first: int = 0) -> Draft:
-    """Every stored entry is an edge. Nodes count from ``first``.
+    """Every entry but 0 is an edge. Nodes count from ``first``.
 
     A symmetric matrix is undirected, and one that is not square is a two-mode graph.
     """
@@ -57,14 +57,17 @@ def from_matrix(matrix: Any, first: int = 0) -> Draft:
         raise InputError("an adjacency matrix has two dimensions and real entries")
     n, m = matrix.shape
     check_size(n if n == m else n + m)
-    matrix = coo_array(matrix, dtype=np.float64)
+    matrix = coo_array(matrix, dtype=np.float64, copy=True)
+    zeros = int((matrix.data == 0).sum())
+    notes = [f"took {counted(zeros, 'stored zero')} to mean no edge"] if zeros else []
+    matrix.eliminate_zeros()
     directed = n == m and (matrix != matrix.T).nnz > 0
     if n == m and not directed:
         matrix = triu(matrix)
     weights = None if (matrix.data == 1).all() else matrix.data
     rows, columns = (pd.Index(np.arange(first, first + size)) for size in (n, m))
     if n == m:
-        return Draft(rows, matrix.row, matrix.col, weights, directed)
+        return Draft(rows, matrix.row, matrix.col, weights, directed, notes)
     labels = (SIDES[0] + rows.astype(str)).append(SIDES[1] + columns.astype(str))
-    notes = [f"took the {n:,} rows and {m:,} columns as the two sides of a two-mode graph"]
+    notes.append(f"took the {n:,} rows and {m:,} columns as the two sides of a two-mode graph")
     return Draft(labels, matrix.row, matrix.col + n, weights, False, notes)

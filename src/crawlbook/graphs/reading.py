@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from crawlbook.errors import InputError
 from crawlbook.graphs.build import Draft
@@ -45,7 +46,7 @@ _NOT_READ = {
     rb"\s*(strict\s+)?(di)?graph\b[^\n,]*\{\s": "in the DOT language, which is not read",
     rb"(c\b.*\n)*+p \w+ \d+ \d+\s": "in the DIMACS format, which is not read",
 }
-_DAMAGE = (ValueError, IndexError, OverflowError, OSError, EOFError, RuntimeError)
+_DAMAGE = (ValueError, LookupError, OverflowError, OSError, EOFError, RuntimeError)
 _BAD_PACKING = (zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 
@@ -64,12 +65,14 @@ def read_draft(path: Path) -> Draft:
     """Read a graph file as it stands, with its loops and repeated edges."""
     try:
         data = unpack(path)
-        return _reader_for(data, path)(data)
+        draft = _reader_for(data, path)(data)
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: this is not UTF-8 text; save it as UTF-8") from error
     except (*_DAMAGE, *_BAD_PACKING) as error:
         cause = getattr(error, "strerror", None) or " ".join(str(error).split())
         raise InputError(f"{path}: {cause}") from error
+    pa.default_memory_pool().release_unused()  # or Arrow keeps what the text took
+    return draft
 
 
 def stem(path: Path) -> str:
@@ -80,6 +83,8 @@ def stem(path: Path) -> str:
 
 
 def _reader_for(data: bytes, path: Path) -> Callable[[bytes], Draft]:
+    if not data:
+        raise InputError("it is empty")
     start = data[: 1 << 16].removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
     for pattern, reader in _READERS.items():
         if re.match(pattern, start, re.IGNORECASE):

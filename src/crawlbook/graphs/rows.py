@@ -22,8 +22,8 @@ __all__ = ["Rows", "find_separator", "open_text", "quoted", "split_rows"]
 _BLOCK = 1 << 22  # characters
 # A mark that touches a word may begin a label (#python, %C3%89ire), so that is decided later.
 _COMMENT = r"[#%]([#%\s]|$)"
-_TRAILING_COMMENT = re.compile(r"[ \t]#[ \t][^\"\n]*$", re.MULTILINE)
-_NETWORKX_DATA = re.compile(r"[ \t]\{(?:\}|'.*\})[ \t]*$", re.MULTILINE)
+_TRAILING_COMMENT = re.compile(r'[ \t]#[ \t][^"\n]*("?)')
+_NETWORKX_DATA = re.compile(r"[ \t]\{(?:\}|'[^{\n]*\})[ \t]*$", re.MULTILINE)
 _NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,)}]+)")
 
 
@@ -54,11 +54,11 @@ def find_separator(lines: list[str]) -> str:
     lines = [re.sub(r'"[^"]*"', "_", _without_extras(line)).strip(" \n") for line in lines]
     # The comma of "1 2 0,5" is a decimal one.
     users = {mark: [line for line in lines if mark in line] for mark in "\t;,|"}
-    users[","] = [line for line in users[","] if not re.fullmatch(r"[^,]+ [^,]+ \d+,\d+", line)]
+    users[","] = [line for line in users[","] if not re.fullmatch(r"([^, ]+ +){2}\d+,\d+", line)]
     best = max(users, key=lambda mark: len(users[mark]))
     if not users[best] or 2 * len(users[best]) < len(lines):
         return " "
-    body = lines[lines.index(users[best][0]) :]
+    body = lines if lines[0][:1].isdigit() else lines[lines.index(users[best][0]) :]  # no title
     mixes_tabs_and_blanks = any(" " in line and "\t" not in line for line in body)
     return " " if best == "\t" and mixes_tabs_and_blanks else best
 
@@ -78,21 +78,31 @@ def split_rows(text: TextIO, separator: str, block_size: int = _BLOCK) -> Iterat
         if "#" in block or "%" in block:
             marked = np.asarray(pc.match_substring_regex(lines, "^ *[#%]"))
             is_row &= ~np.asarray(pc.match_substring_regex(lines, "^ *" + _COMMENT))
-        if '"' in block and pc.any(pc.match_substring(lines.filter(is_row), '"')).as_py():
-            numbered = enumerate(chain(lines.to_pylist(), map(str.rstrip, text)))
+        if '"' in block and _has_hard_quotes(lines.filter(is_row), separator):
+            numbered = enumerate(chain(lines.to_pylist(), (line.rstrip("\n") for line in text)))
             rows, starts, used = _split_quoted(numbered, is_row.tolist(), separator, done)
             fields = pa.array(rows, pa.list_(pa.string()))
         else:
             starts, used = np.flatnonzero(is_row), len(lines)
-            if separator == " ":
-                fields = pc.ascii_split_whitespace(bare.filter(is_row))
-            else:
-                fields = pc.split_pattern(lines.filter(is_row), separator)
-                fields = pa.ListArray.from_arrays(
-                    fields.offsets, pc.ascii_trim(fields.values, " \t")
-                )
+            fields = _split_plain((bare if separator == " " else lines).filter(is_row), separator)
         yield Rows(fields, (done + 1 + starts).astype(np.int32), marked[starts])
         done += used
+
+
+def _has_hard_quotes(lines: pa.StringArray, separator: str) -> bool:
+    """Whether any quote does more than wrap a whole field that has no need of it."""
+    between = r"\s" if separator == " " else separator
+    field = f'("[^"{between}]+"|[^"{between}]*)'
+    is_plain = pc.match_substring_regex(lines, f"^{field}([{between}]{field})*$")
+    return is_plain.false_count > 0
+
+
+def _split_plain(lines: pa.StringArray, separator: str) -> pa.ListArray:
+    fields = (
+        pc.ascii_split_whitespace(lines) if separator == " " else pc.split_pattern(lines, separator)
+    )
+    values = pc.ascii_trim(pc.ascii_trim(fields.values, " \t"), '"')
+    return pa.ListArray.from_arrays(fields.offsets, values)
 
 
 def _split_quoted(
@@ -138,4 +148,6 @@ def _without_extras(text: str) -> str:
     def weight(data: re.Match[str]) -> str:
         return " " + "".join(_NETWORKX_WEIGHT.findall(data[0])[:1])
 
-    return _NETWORKX_DATA.sub(weight, _TRAILING_COMMENT.sub("", text))
+    # A mark with a quote after it may be inside a label.
+    text = _TRAILING_COMMENT.sub(lambda comment: comment[0] if comment[1] else "", text)
+    return _NETWORKX_DATA.sub(weight, text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ _EDGE_TYPES = ["directed", "undirected", "mutual", ""]
 
 def plain_name(name: object) -> str:
     """A column's name without case, punctuation, unit or suffix: "FromNodeId" is "from"."""
-    letters = re.sub(r"\(.*\)|[\W_]", "", str(name).lower())
+    letters = re.sub(r"\([^()]*\)|[\W_]", "", str(name).lower())
     return re.sub(r"(?<=.)(node|vertex|user|page)?(id|name|label)?$", "", letters, count=1)
 
 
@@ -91,8 +92,9 @@ def from_columns(table: pd.DataFrame, notes: list[str], nodes: Any = None) -> Dr
 
 
 def _weights(cells: pd.Series) -> np.ndarray:
-    if pd.api.types.is_numeric_dtype(cells):
-        return cells.to_numpy(np.float64, na_value=np.nan)
+    with suppress(ValueError, TypeError):  # most files hold plain numbers only
+        if not np.isinf(weights := _floats(cells)).any():
+            return weights
     texts = cells.astype("string[pyarrow]").fillna("").str.lower()
     has_comma = texts.str.contains(",", regex=False)
     if texts[has_comma].str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all():
@@ -100,7 +102,11 @@ def _weights(cells: pd.Series) -> np.ndarray:
     texts = texts.str.replace(",", ".", regex=False).mask(texts.isin(_NO_WEIGHT))
     is_number = texts.str.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?").fillna(True)
     refuse(cells, ~is_number, "has the weight {!r}, which is not a plain number")
-    return texts.astype("float64[pyarrow]").to_numpy(np.float64, na_value=np.nan)
+    return _floats(texts)
+
+
+def _floats(cells: pd.Series) -> np.ndarray:
+    return cells.astype("float64[pyarrow]").to_numpy(np.float64, na_value=np.nan)
 
 
 def refuse(cells: pd.Series | pd.DataFrame, faulty: Any, complaint: str) -> None:

@@ -80,9 +80,9 @@ def read_pajek(data: bytes) -> Draft:
                 if section == "*vertices":
                     if names:
                         raise ValueError("a second network starts here")
-                    check_size(int(fields[1]))
-                    names = [str(node + 1) for node in range(int(fields[1]))]
-                    left = int(fields[2]) if fields[2:] else 0
+                    n, left, *_ = *map(int, fields[1:3]), 0  # two-mode files give the left side
+                    check_size(n)
+                    names = [str(node + 1) for node in range(n)]
             elif section == "*vertices":
                 names[_node(fields[0], names)] = fields[:2][-1]
             elif section in ("*arcs", "*edges"):

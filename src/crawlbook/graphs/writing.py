@@ -68,6 +68,8 @@ def _pieces(graph: Graph, ending: str, notes: list[str]) -> Iterator[bytes]:
         yield _parquet(graph, isolated, notes)
         return
     if ending in _SEPARATORS:
+        if not graph.n_edges:
+            raise InputError("an edge list cannot hold a graph without edges; try .graphml")
         if isolated.any():
             notes.append(
                 f"left out {counted(isolated.sum(), 'node')} without edges, such as"
@@ -110,7 +112,7 @@ def _rows(graph: Graph, labels: list[str], weight: str) -> Iterator[tuple[str, s
 def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
     if {"source", "target"} <= set(texts) and "target" in graph.neighbours("source"):
         raise InputError("an edge from 'source' to 'target' would pass for a header; try .graphml")
-    needs_quotes = re.compile(r'[,;|"]|^[#%{ ]| $' + "| " * (separator == " ")).search
+    needs_quotes = re.compile(r'[,;|"\[]|^[#%{* ]| $' + "| " * (separator == " ")).search
     labels = [quoted(text) if needs_quotes(text) else text for text in texts]
     header = ["source", "target"] + ["weight"] * (graph.weights is not None)
     end = "\n"
