@@ -72,7 +72,7 @@ def split_rows(text: TextIO, separator: str, block_size: int = _BLOCK) -> Iterat
         if separator == " " and ("#" in block or "{" in block):
             block = _without_extras(block)
         lines = pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").flatten()
-        bare = pc.ascii_trim(lines, " \t" + separator)
+        bare = pc.ascii_trim(lines, " \t\v\f" + separator)
         is_row = np.asarray(pc.binary_length(bare)) > 0
         marked = np.zeros_like(is_row)
         if "#" in block or "%" in block:
