@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from crawlbook.errors import DataUnavailable, InputError
     from crawlbook.experiments import Study, compare
     from crawlbook.graphs import Graph, load, save
-    from crawlbook.measures import centrality, stats, targets
+    from crawlbook.measures import centrality, coverage, stats, targets
 
 __all__ = [
     "Crawl",
@@ -25,6 +25,7 @@ __all__ = [
     "Study",
     "centrality",
     "compare",
+    "coverage",
     "crawl",
     "explore",
     "load",

@@ -1,11 +1,14 @@
-"""Where the book's own files and the user's cache live."""
+"""Where the book's own files and the user's cache live, and how a file is replaced safely."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-__all__ = ["DATA", "EDITION", "cache_folder"]
+__all__ = ["DATA", "EDITION", "cache_folder", "replacing"]
 
 _PACKAGE = Path(__file__).parent
 
@@ -17,3 +20,13 @@ DATA = EDITION / "data"
 def cache_folder() -> Path:
     """The folder for downloads and derived files, which ``CRAWLBOOK_CACHE`` overrides."""
     return Path(os.environ.get("CRAWLBOOK_CACHE") or user_cache_path("crawlbook")).expanduser()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft that takes the place of ``path`` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
+        draft = Path(folder) / path.name
+        yield draft
+        draft.replace(path)

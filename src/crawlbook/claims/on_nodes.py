@@ -1,0 +1,161 @@
+"""The study's claims about its graphs, node coverage and the choice of start."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from crawlbook.claims.evidence import PUBLISHED_SIZES, Evidence, Outcome, ahead, every, first_place
+from crawlbook.claims.verdicts import Claim, Finding, on_each
+from crawlbook.experiments.bridges import typical
+from crawlbook.measures import targets
+from crawlbook.text import percent, title
+
+__all__ = ["DATA", "NODES"]
+
+_SIX = tuple(PUBLISHED_SIZES.index)
+_SMALL, _LARGE = _SIX[:2], _SIX[2:]
+_MOST_OF_THE_GRAPH = {"slashdot": "mod", "github": "mod", "facebook": "dfs", "dblp2010": "dfs"}
+
+
+def _sizes(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    size = [e.graphs[graph].n_nodes, e.graphs[graph].n_edges]
+    same = size == PUBLISHED_SIZES.loc[graph].tolist()
+    return "" if same else f"has {size[0]:,} nodes and {size[1]:,} edges", same
+
+
+def _target_share(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    network = e.graphs[graph]
+    largest = max(len(targets(network, m, ties="all")) for m in e.study.measures[1:])
+    return f"up to {percent(largest / network.n_nodes)}", largest <= 0.12 * network.n_nodes
+
+
+def _venn(e: Evidence) -> Finding:
+    degree, coreness, eccentricity = (
+        set(targets(e.graphs["slashdot"], measure, ties="all").index)
+        for measure in ("degree", "coreness", "eccentricity")
+    )
+    alike = len(degree & coreness) / len(degree)
+    apart = len(eccentricity & (degree | coreness)) / len(eccentricity)
+    text = f"{percent(alike)} of the degree set is in the coreness set; {percent(apart)} of the eccentricity set is in either"
+    return text, [alike > 0.75, 0.35 < apart < 0.65]
+
+
+def _bridge(e: Evidence) -> Finding:
+    sources, ends = e.graphs["dcam"].edges()
+    across = int((e.far[sources] != e.far[ends]).sum())
+    text = f"{across} edges join {e.far.sum():,} nodes to the other {(~e.far).sum():,}"
+    return text, [across < 0.05 * e.far.sum()]
+
+
+def _leader_changes(times: int) -> Callable[[Evidence, str], tuple[str, Outcome]]:
+    def test(e: Evidence, graph: str) -> tuple[str, Outcome]:
+        leaders = e.spans(graph, "nodes").crawler
+        return " → ".join(map(title, leaders)), len(leaders) > times
+
+    return test
+
+
+def _de_leads_early(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    contests = [e.at(graph, "nodes", budget) for budget in (0.05, 0.1)]
+    best = dict.fromkeys(title(rows.crawler[rows.best].item()) for rows in contests)
+    return ", then ".join(best), every(first_place(rows, "de") for rows in contests)
+
+
+def _sees_most(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    curves = e.study.by_budget.query("graph == @graph and measure == 'nodes' and coverage >= 0.95")
+    rows = e.at(graph, "nodes", float(curves.budget.min()))
+    return title(rows.crawler[rows.best].item()), first_place(rows, _MOST_OF_THE_GRAPH[graph])
+
+
+def _hops(e: Evidence) -> Finding:
+    hops = typical(e.crossings).hop[["bfs", "rw", "mod"]]
+    text = "median hop: " + ", ".join(f"{title(c)} at {percent(at)}" for c, at in hops.items())
+    return text, list(hops.between(0.8, 0.9))
+
+
+def _walk_is_stuck(e: Evidence) -> Finding:
+    crossing = typical(e.crossings).crossing["rw"]
+    return f"its median crossing comes at a budget of {percent(crossing)}", [crossing > 0.5]
+
+
+def _de_escapes(e: Evidence) -> Finding:
+    spread = e.crossings.groupby("crawler").crossing.std()
+    text = (
+        f"AUC {e.auc('dcam', 'nodes', 'de'):.3f} against {e.auc('dcam', 'nodes', 'mod'):.3f}; "
+        f"its crossings vary by {100 * spread['de']:.1f} points of budget, MOD's by "
+        f"{100 * spread['mod']:.1f}, which smooths the mean"
+    )
+    return text, [e.beats("dcam", "nodes", ["de"], ["mod"]), spread["de"] > spread["mod"]]
+
+
+def _best_escapers(e: Evidence) -> Finding:
+    means = e.crossings.groupby("crawler").crossing.mean().sort_values()
+    text = "mean crossing: " + ", ".join(f"{title(c)} {percent(at)}" for c, at in means.items())
+    runs, rest = e.crossings.assign(haste=-e.crossings.crossing), ["rw", "bfs", "mod", "de"]
+    return text, [ahead(runs, "haste", [crawler], rest) for crawler in ("rc", "dfs")]
+
+
+def _start_matters(matters: bool) -> Callable[[Evidence, str], tuple[str, Outcome]]:
+    def test(e: Evidence, graph: str) -> tuple[str, Outcome]:
+        spread = e.study.standings.query("graph == @graph and measure == 'nodes'").sd.max()
+        return f"{spread:.3f}", None if np.isnan(spread) else bool(spread > 0.01) == matters
+
+    return test
+
+
+def _early_spread(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    def widest(name: str) -> float:
+        rows = e.study.by_budget.query("graph == @name and measure == 'nodes'")
+        return rows.sd[rows.queries <= PUBLISHED_SIZES.nodes["dcam"]].max() * e.graphs[name].n_nodes
+
+    ratio = widest(graph) / widest("dcam")
+    return f"{ratio:.1f}×", None if np.isnan(ratio) else bool(ratio > 0.5)
+
+
+DATA = [
+    on_each("The graphs have the sizes of Table II.", _sizes, _SIX),
+    on_each("Each target set is the top 10% of the nodes (we allow 12%).", _target_share),
+    Claim(
+        "On slashdot the degree and coreness sets overlap widely (over 75%), and about half of the "
+        "eccentricity set (35 to 65%) lies in them.",
+        _venn,
+        ["slashdot"],
+    ),
+    Claim("DCAM is two communities joined by a small bridge.", _bridge, ["dcam"]),
+]
+
+NODES = [
+    on_each("On every graph the leader changes with the budget.", _leader_changes(1)),
+    on_each("On the two small graphs it changes several times.", _leader_changes(2), _SMALL),
+    on_each(
+        "At budgets of 5 to 10%, DE leads on hamsterster, DCAM, github and dblp2010.",
+        _de_leads_early,
+        ["hamsterster", "dcam", "github", "dblp2010"],
+    ),
+    on_each(
+        "For most of a graph (we take 95%), MOD is best on slashdot and github, and DFS on "
+        "facebook and dblp2010.",
+        _sees_most,
+        list(_MOST_OF_THE_GRAPH),
+    ),
+    Claim("On DCAM, BFS, RW and MOD hop at a budget of 80 to 90%.", _hops, ["dcam"]),
+    Claim("RW, too, is stuck in DCAM's first community.", _walk_is_stuck, ["dcam"]),
+    Claim("On DCAM, DE beats MOD and has a smoother curve.", _de_escapes, ["dcam"]),
+    Claim("RC and DFS are the best at leaving a community.", _best_escapers, ["dcam"]),
+    on_each(
+        "The start matters on DCAM (some crawler's AUC has a standard deviation over 0.01).",
+        _start_matters(True),
+        ["dcam"],
+    ),
+    on_each("It hardly matters above 50,000 nodes (none has).", _start_matters(False), _LARGE),
+    replace(
+        on_each(
+            "In their first 2,752 queries, large graphs vary as much as DCAM does (in nodes seen, "
+            "at least half as much).",
+            _early_spread,
+            _LARGE,
+        ),
+        needs=[*_LARGE, "dcam"],
+    ),
+]

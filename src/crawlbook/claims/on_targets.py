@@ -1,0 +1,159 @@
+"""The study's claims about collecting influential nodes, and about the overall winner."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from crawlbook.claims.evidence import PUBLISHED_SIZES, Evidence, Outcome, every
+from crawlbook.claims.verdicts import Claim, Finding, on_each
+from crawlbook.text import percent, title
+
+__all__ = ["OVERALL", "TARGETS"]
+
+Test = Callable[[Evidence, str], tuple[str, Outcome]]
+
+_SIX = tuple(PUBLISHED_SIZES.index)
+_THREE = ("slashdot", "github", "dblp2010")
+_BUT_RC = ["rw", "dfs", "bfs", "mod", "de"]
+
+
+def _lead(measure: str, *crawlers: str) -> Test:
+    def test(e: Evidence, graph: str) -> tuple[str, Outcome]:
+        first = e.ranked(graph, measure)[: len(crawlers)]
+        return ", ".join(map(title, first)), e.beats(graph, measure, crawlers)
+
+    return test
+
+
+def _duel(measure: str, one: str, other: str) -> Test:
+    def test(e: Evidence, graph: str) -> tuple[str, Outcome]:
+        lead = e.auc(graph, measure, one) - e.auc(graph, measure, other)
+        return f"{lead:+.3f}", e.beats(graph, measure, [one], [other])
+
+    return test
+
+
+def _seen_is_close(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    seen, closed = (
+        np.ptp(study.table().loc[graph, "degree"].to_numpy()) for study in (e.seen, e.study)
+    )
+    return f"{seen:.2f} against {closed:.2f}", bool(seen < closed / 2)
+
+
+def _rc_beats_chance(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    lowest = min(e.auc(graph, measure, "rc") for measure in e.study.measures[1:])
+    return f"{lowest:.2f} or more", lowest > 0.5
+
+
+def _rc_is_last(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    measures = ("degree", "coreness")
+    last = dict.fromkeys(title(e.ranked(graph, measure)[-1]) for measure in measures)
+    return ", ".join(last), every(e.beats(graph, m, _BUT_RC, ["rc"]) for m in measures)
+
+
+def _de_far_ahead(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    lead = e.auc(graph, "degree", "de") - e.auc(graph, "degree", "mod")
+    return f"{lead:+.3f}", (lead > 0.01) == (graph == "facebook")
+
+
+def _de_on_dblp(e: Evidence) -> Finding:
+    gaps = (
+        e.study.standings.query("graph == 'dblp2010' and crawler == 'de'").set_index("measure").gap
+    )
+    text = "its gap to the best: " + ", ".join(f"{m} {abs(gap):.3f}" for m, gap in gaps.items())
+    return text, list(gaps[["degree", "coreness"]] < -0.05)
+
+
+def _mod_leads_then_falls(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    spans = e.spans(graph, "eccentricity")
+    until = spans.until[spans.crawler == "mod"].max()
+    later = e.study.by_budget.query(
+        "graph == @graph and measure == 'eccentricity' and budget > 0.25"
+    )
+    last = later.loc[later.groupby("queries").coverage.idxmin()].query("gap < -0.005")
+    sinks = "mod" in set(last.crawler)
+    text = "never leads" if np.isnan(until) else f"leads until {percent(until)}"
+    return f"{text}, {'later' if sinks else 'never'} last", bool(0.1 <= until <= 0.25) and sinks
+
+
+def _hardest(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    hardest = e.study.table().loc[graph].drop("nodes").max(axis=1).idxmin()
+    return hardest, hardest == "eccentricity"
+
+
+def _correlation(e: Evidence) -> Finding:
+    auc = e.study.standings.pivot(index=["graph", "crawler"], columns="measure", values="auc")
+    r = auc["degree"].corr(auc["coreness"])
+    return f"correlation {r:.2f}", [r > 0.8]
+
+
+def _tally(e: Evidence) -> str:
+    best = e.study.wins().best.sort_values(ascending=False, kind="stable")
+    return ", ".join(f"{title(crawler)} {count}" for crawler, count in best.items() if count)
+
+
+def _sixteen_to_eight(e: Evidence) -> Finding:
+    best = e.study.wins().best
+    return _tally(e), [best["mod"] == 16, best["de"] == 8]
+
+
+def _mod_wins_most(e: Evidence) -> Finding:
+    best = e.study.wins().best
+    return _tally(e), [best["mod"] > best.drop("mod").max(), best["mod"] < best.sum()]
+
+
+def _node_winners(e: Evidence) -> Finding:
+    winners = dict.fromkeys(e.ranked(graph, "nodes")[0] for graph in e.graphs)
+    return f"{len(winners)} do: {', '.join(map(title, winners))}", [len(winners) == 5]
+
+
+def _all_lead(e: Evidence) -> Finding:
+    spans = e.study.leaders.crawler.value_counts().reindex(_BUT_RC, fill_value=0)
+    text = "spans of budget led: " + ", ".join(f"{title(c)} {n}" for c, n in spans.items())
+    return text, list(spans >= 2)
+
+
+TARGETS = [
+    on_each(
+        "Counted when seen, targets hardly separate the crawlers (their AUCs for degree span less "
+        "than half as much as when closed).",
+        _seen_is_close,
+    ),
+    on_each(
+        "On the larger graphs even RC beats chance, an AUC of 0.5.", _rc_beats_chance, _SIX[2:]
+    ),
+    on_each("MOD and DE are the best two for degree.", _lead("degree", "mod", "de")),
+    on_each("So they are for coreness, dblp2010 aside.", _lead("coreness", "mod", "de"), _SIX[:5]),
+    on_each("So they are for betweenness.", _lead("betweenness", "mod", "de")),
+    on_each("RC is the worst for degree and coreness.", _rc_is_last),
+    on_each(
+        "For degree, MOD beats DE on slashdot, github and dblp2010.",
+        _duel("degree", "mod", "de"),
+        _THREE,
+    ),
+    on_each(
+        "For degree, DE is well ahead of MOD (by 0.01) on facebook alone.", _de_far_ahead, _SIX
+    ),
+    Claim(
+        "On dblp2010 DE is much worse (by 0.05) for degree and coreness.", _de_on_dblp, ["dblp2010"]
+    ),
+    on_each("MOD is the best for coreness on every graph.", _lead("coreness", "mod")),
+    on_each(
+        "BFS is the best for eccentricity on slashdot, github and dblp2010.",
+        _lead("eccentricity", "bfs"),
+        _THREE,
+    ),
+    on_each(
+        "There MOD leads until 10 to 25%, and later falls to last.", _mod_leads_then_falls, _THREE
+    ),
+    on_each("There even RC beats DFS.", _duel("eccentricity", "rc", "dfs"), _THREE),
+    on_each("Eccentricity targets are the hardest to collect.", _hardest),
+    Claim("AUCs for degree and coreness go together (correlation over 0.8).", _correlation),
+]
+
+OVERALL = [
+    Claim("MOD wins most often, yet no crawler wins everywhere.", _mod_wins_most),
+    Claim("MOD wins 16 of the 30 contests, and DE 8.", _sixteen_to_eight, _SIX),
+    Claim("Five of the six crawlers win node coverage somewhere.", _node_winners, _SIX),
+    Claim("MOD, DE, RW, BFS and DFS each take the lead more than once.", _all_lead, _SIX),
+]

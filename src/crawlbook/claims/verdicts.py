@@ -1,0 +1,70 @@
+"""What a claim is, and how its parts add up to a verdict."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from crawlbook.claims.evidence import Evidence, Outcome
+
+__all__ = ["Claim", "Finding", "judge", "on_each", "verdict"]
+
+Finding = tuple[str, Sequence[Outcome]]  # what was measured, and whether each part came true
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement of the study, in our words; its test; and the graphs that it names."""
+
+    says: str
+    test: Callable[[Evidence], Finding]
+    needs: Sequence[str] = ()
+
+
+def on_each(
+    says: str, test: Callable[[Evidence, str], tuple[str, Outcome]], graphs: Sequence[str] = ()
+) -> Claim:
+    """A claim with one part per graph: those it names, or else all that are at hand."""
+
+    def test_all(evidence: Evidence) -> Finding:
+        parts = {graph: test(evidence, graph) for graph in graphs or evidence.graphs}
+        marks = {True: "✓", False: "✗", None: "~"}
+        text = "; ".join(
+            f"{graph} {found}".strip() + f"\N{NO-BREAK SPACE}{marks[true]}"
+            for graph, (found, true) in parts.items()
+        )
+        return text, [true for _, true in parts.values()]
+
+    return Claim(says, test_all, graphs)
+
+
+def verdict(outcomes: Iterable[Outcome]) -> str:
+    """Weigh the parts of a claim. A part that is within the noise neither helps nor harms it.
+
+    Examples
+    --------
+    >>> verdict([True, None]), verdict([True, False]), verdict([False, None]), verdict([None])
+    ('holds', 'partly', 'fails', 'undecided')
+    """
+    decided = {bool(outcome) for outcome in outcomes if outcome is not None}
+    return (
+        "partly"
+        if len(decided) == 2
+        else "holds"
+        if any(decided)
+        else "fails"
+        if decided
+        else "undecided"
+    )
+
+
+def judge(claims: Iterable[Claim], evidence: Evidence) -> pd.DataFrame:
+    """A row per claim: what the study says, what we measure, and the verdict."""
+    rows = []
+    for claim in claims:
+        if absent := [graph for graph in claim.needs if graph not in evidence.graphs]:
+            rows.append((claim.says, f"needs {', '.join(absent)}", "not tested"))
+        else:
+            measured, outcomes = claim.test(evidence)
+            rows.append((claim.says, measured, verdict(outcomes)))
+    return pd.DataFrame(rows, columns=["the study says", "we measure", "verdict"])

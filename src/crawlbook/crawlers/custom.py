@@ -1,0 +1,94 @@
+"""The interface for writing a crawler in plain Python."""
+
+from collections.abc import KeysView
+
+from numpy.random import Generator
+
+from crawlbook.errors import InputError
+
+__all__ = ["Crawler", "IllegalMove", "Sample"]
+
+
+class IllegalMove(InputError):
+    """A crawler chose a node that is not open, or asked about one it has not seen."""
+
+
+class Sample:
+    """What the queries so far have revealed.
+
+    Nodes are numbered 0, 1, 2... as they are first seen, with each reply shuffled first, so a
+    number gives away nothing about a node's real id. Node 0 is the start.
+    """
+
+    def __init__(self) -> None:
+        self._open: dict[int, None] = {0: None}
+        self._closed: dict[int, None] = {}
+        self._neighbours: dict[int, list[int]] = {0: []}
+
+    @property
+    def open(self) -> KeysView[int]:
+        """The nodes seen but not yet queried, oldest first."""
+        return self._open.keys()
+
+    @property
+    def closed(self) -> KeysView[int]:
+        """The queried nodes, in query order."""
+        return self._closed.keys()
+
+    def neighbours(self, node: int) -> list[int]:
+        """A closed node's reply; for an open node, the closed nodes that link to it."""
+        return list(self._known(node))
+
+    def degree(self, node: int) -> int:
+        """The observed degree: how many of the node's neighbours are known."""
+        return len(self._known(node))
+
+    def _known(self, node: int) -> list[int]:
+        if node not in self._neighbours:
+            raise IllegalMove(f"node {node!r} has not been seen, so nothing is known about it")
+        return self._neighbours[node]
+
+    def _record(self, node: int, neighbours: list[int]) -> None:
+        del self._open[node]
+        self._closed[node] = None
+        self._neighbours[node] = list(neighbours)
+        for neighbour in neighbours:
+            if neighbour not in self._closed:
+                self._open[neighbour] = None
+                self._neighbours.setdefault(neighbour, []).append(node)
+
+
+class Crawler:
+    """Subclass this, define ``choose``, and pass the class to ``crawl`` or ``compare``.
+
+    An instance will do too, if it has settings; every run works on a fresh copy.
+
+    Attributes
+    ----------
+    sample
+        What the queries have revealed.
+    rng
+        The source of randomness that keeps a run repeatable.
+    name
+        What tables call the crawler; by default, the name of its class.
+
+    Examples
+    --------
+    >>> import crawlbook as cb
+    >>> class Loner(cb.Crawler):
+    ...     def choose(self):
+    ...         return min(self.sample.open, key=self.sample.degree)
+    >>> len(cb.crawl(cb.load("power"), Loner, budget=50).order)
+    50
+    """
+
+    sample: Sample
+    rng: Generator
+    name: str = ""
+
+    def choose(self) -> int:
+        """Return the open node to query next. It is called only while there is one."""
+        raise IllegalMove(f"{type(self).__name__} must define choose(self)")
+
+    def take_in(self, node: int, neighbours: list[int]) -> None:
+        """Hear the reply to a query, which ``sample`` already includes. Optional."""

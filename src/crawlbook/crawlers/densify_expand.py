@@ -1,0 +1,117 @@
+"""DE as the study ran it, which is not quite as its authors published it.
+
+The open nodes are ranked by observed degree, and the top fifth are the candidates. A step either
+*expands*, to a random node that is no candidate, or *densifies*, to the candidate with the
+highest degree x (1 - clustering). Two running scores decide which.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from crawlbook.crawlers.frontier import Frontier, close_and_reveal, new_frontier, random_open
+from crawlbook.crawlers.heap import Heap, discard, holds, new_heap, put
+from crawlbook.crawlers.ranking import Ranking, close, gather, new_ranking, promote
+from crawlbook.crawlers.rule import NONE, Room, Rule, fields, step
+from crawlbook.crawlers.triangles import Triangles, add_link, mark_neighbours, new_triangles
+from crawlbook.graphs.graph import Ids
+
+__all__ = ["DE"]
+
+
+class State(NamedTuple):
+    frontier: Frontier
+    ranking: Ranking
+    triangles: Triangles
+    candidates: Heap  # the ranking from `now.cut` onwards
+    changed_at: NDArray[np.int64]
+    now: Any
+
+
+def new_state(room: Room) -> State:
+    now = fields(densify=0.0, expand=0.0, cut=NONE, closed=0, edges=0, max_degree=0)
+    parts = new_frontier(room), new_ranking(room), new_triangles(room), new_heap(room)
+    return State(*parts, np.empty(room.nodes, np.int64), now)
+
+
+@step
+def choose(state: State, rng: Generator) -> int:
+    n_open = state.frontier.count.open
+    if n_open <= 1:
+        return state.ranking.ends.last
+    _move_cut(state, n_open - 4 * n_open // 5)
+    if state.now.densify > state.now.expand:
+        return state.candidates.nodes[0]
+    while True:
+        node = random_open(state.frontier, rng)
+        if not holds(state.candidates, node):
+            return node
+
+
+@step
+def take_in(state: State, node: int, neighbours: Ids, rng: Generator) -> None:
+    frontier, ranking, triangles, candidates, changed_at, now = state
+    gaining = ranking.gathered[: gather(ranking, neighbours, rng)]
+    _update_scores(state, ranking.degree[node], gaining.size)
+    _step_off_cut(state, node)
+    discard(candidates, node)
+    close(ranking, node)
+    close_and_reveal(frontier, node, gaining, rng)
+    mark_neighbours(triangles, node, neighbours)
+    now.closed += 1
+    now.max_degree = max(now.max_degree, neighbours.size)
+    for neighbour in gaining:
+        add_link(triangles, node, neighbour, ranking.degree[neighbour])
+        _step_off_cut(state, neighbour)
+        promote(ranking, neighbour)
+        changed_at[neighbour] = now.edges
+        now.edges += 1
+        now.max_degree = max(now.max_degree, ranking.degree[neighbour])
+        if now.cut != NONE and ranking.degree[neighbour] >= ranking.degree[now.cut]:
+            _nominate(state, neighbour)
+        else:
+            discard(candidates, neighbour)
+
+
+@step
+def _update_scores(state: State, observed: int, unknown: int) -> None:
+    now = state.now
+    if unknown == 0:
+        now.densify, now.expand = 0.0, 1.0
+        return
+    seen = now.closed + state.frontier.count.open
+    max_over_mean = now.max_degree / (2 * now.edges / seen) if now.edges else 0.0
+    now.densify = max_over_mean + now.densify / 2
+    now.expand = observed / unknown + now.expand / 2
+
+
+@step
+def _nominate(state: State, node: int) -> None:
+    degree = np.int64(state.ranking.degree[node])
+    # One division, so that scores which are equal on paper are equal here.
+    open_pairs = degree * (degree - 1) - 2 * state.triangles.around[node]
+    score = open_pairs / (degree - 1) if degree > 1 else 1.0
+    place_in_ranking = (degree << 32) + state.changed_at[node]
+    put(state.candidates, node, score, place_in_ranking)
+
+
+@step
+def _step_off_cut(state: State, node: int) -> None:
+    if state.now.cut == node:
+        state.now.cut = state.ranking.after[node]
+
+
+@step
+def _move_cut(state: State, wanted: int) -> None:
+    ranking, candidates, now = state.ranking, state.candidates, state.now
+    while candidates.count.held > wanted:
+        discard(candidates, now.cut)
+        now.cut = ranking.after[now.cut]
+    while candidates.count.held < wanted:
+        now.cut = ranking.ends.last if now.cut == NONE else ranking.before[now.cut]
+        _nominate(state, now.cut)
+
+
+DE = Rule(new_state, choose, take_in)

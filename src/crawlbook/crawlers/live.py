@@ -1,0 +1,130 @@
+"""The Python loop, which drives any crawler over anything that answers queries."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from copy import deepcopy
+from numbers import Integral
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+
+from crawlbook.crawlers.catalogue import RULES, AnyCrawler, name_of
+from crawlbook.crawlers.custom import Crawler, IllegalMove, Sample
+from crawlbook.crawlers.rule import NONE, NOT_YET, Room, Rule
+from crawlbook.errors import whole_number
+from crawlbook.graphs.build import sorted_labels
+
+__all__ = ["explore"]
+
+Label = TypeVar("Label", bound=Hashable)
+
+
+def explore(
+    query: Callable[[Label], Iterable[Label]],
+    start: Label,
+    crawler: AnyCrawler = "bfs",
+    *,
+    seed: int = 0,
+    directed: bool = True,
+) -> Iterator[Label]:
+    """Crawl a network that is known only through ``query``, such as a web site.
+
+    The order is the one that ``crawl`` gives on the whole graph with the same start and seed.
+
+    Parameters
+    ----------
+    query
+        Takes a label and returns its neighbours' labels, in any order.
+    start
+        The first label to query.
+    crawler
+        A crawler's name, or a :class:`Crawler` of your own.
+    directed
+        False if every link is known to be mutual.
+
+    Yields
+    ------
+    label
+        Each node, just after its query. Stop reading when your budget is spent.
+
+    Examples
+    --------
+    >>> from itertools import islice
+    >>> list(islice(explore(lambda n: [n + 1], start=1), 4))
+    [1, 2, 3, 4]
+    """
+    name = name_of(crawler)
+    rng = np.random.default_rng(whole_number(seed, "seed", 0))
+    steps = (
+        _RuleSteps(RULES[name], rng, directed)
+        if isinstance(crawler, str)
+        else _CustomSteps(crawler, rng)
+    )
+    labels, numbers = [start], {start: 0}
+    node = 0
+    while node != NONE:
+        reply: list[Any] = sorted_labels(set(query(labels[node])) - {labels[node]})
+        if isinstance(steps, _CustomSteps):  # a built-in rule does its own shuffling
+            rng.shuffle(reply)
+        for label in reply:
+            if label not in numbers:
+                numbers[label] = len(labels)
+                labels.append(label)
+        yield labels[node]
+        node = steps.after(node, [numbers[label] for label in reply])
+
+
+class _RuleSteps:
+    """A built-in rule, uncompiled, with a state that grows as the crawl does."""
+
+    def __init__(self, rule: Rule, rng: Generator, directed: bool) -> None:
+        self.rule, self.rng = rule, rng
+        self.room = self.used = Room(nodes=1, links=0, directed=directed)
+        self.state = rule.new_state(self.room)
+
+    def after(self, node: int, neighbours: list[int]) -> int:
+        nodes = max(self.used.nodes, max(neighbours, default=0) + 1)
+        links = self.used.links + len(neighbours)
+        self.used = self.used._replace(nodes=nodes, links=links)
+        if nodes > self.room.nodes or links > self.room.links:
+            self.room = self.room._replace(nodes=2 * nodes, links=2 * links)
+            self.state = _moved(self.state, self.rule.new_state(self.room))
+        self.rule.take_in(self.state, node, np.array(neighbours, np.int32), self.rng)
+        while (choice := self.rule.choose(self.state, self.rng)) == NOT_YET:
+            pass
+        return int(choice)
+
+
+def _moved(old: Any, roomier: Any) -> Any:
+    if isinstance(old, tuple):
+        return type(old)(*map(_moved, old, roomier))
+    if isinstance(old, np.ndarray):
+        roomier[: len(old)] = old
+        return roomier
+    return old
+
+
+class _CustomSteps:
+    """A user's crawler, whose every move is checked."""
+
+    def __init__(self, crawler: Crawler | type[Crawler], rng: Generator) -> None:
+        self.crawler = crawler() if isinstance(crawler, type) else deepcopy(crawler)
+        self.sample = self.crawler.sample = Sample()
+        self.crawler.rng = rng
+
+    def after(self, node: int, neighbours: list[int]) -> int:
+        self.sample._record(node, neighbours)
+        self.crawler.take_in(node, neighbours)
+        if not self.sample.open:
+            return NONE
+        choice = self.crawler.choose()
+        if isinstance(choice, bool) or not isinstance(choice, Integral):
+            fault = "is not a node"
+        elif choice in self.sample.open:
+            return int(choice)
+        else:
+            fault = "is already closed" if choice in self.sample.closed else "has not been seen"
+        raise IllegalMove(
+            f"for query {len(self.sample.closed) + 1}, {name_of(self.crawler)} chose {choice!r}, "
+            f"which {fault}; choose() must return a node from self.sample.open"
+        )

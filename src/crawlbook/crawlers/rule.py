@@ -1,0 +1,68 @@
+"""What a built-in crawler is: a state, and two steps over it.
+
+The steps are plain Python functions that Numba can also compile. So one text serves both the
+compiled loop over a graph in memory and the Python loop over a live site.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numba.extending import register_jitable
+from numpy.random import Generator
+
+from crawlbook.graphs.graph import Ids
+
+__all__ = ["NONE", "NOT_YET", "Room", "Rule", "below", "fields", "shuffle", "step"]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+NONE = -1  # no node; from `choose`, nothing is left to query
+NOT_YET = -2  # from `choose`: still looking, ask again
+
+
+class Room(NamedTuple):
+    """The most nodes and list entries that a state must hold, and the kind of graph."""
+
+    nodes: int
+    links: int
+    directed: bool
+
+
+class Rule(NamedTuple):
+    """A crawling strategy.
+
+    A state is a named tuple of arrays, counters and other states. No array's layout may depend
+    on its length, since a live crawl makes room by copying each into a longer one. Neighbours
+    arrive in label order: a rule to which their order matters must shuffle them.
+    """
+
+    new_state: Callable[[Room], Any]
+    choose: Callable[[Any, Generator], int]
+    take_in: Callable[[Any, int, Ids, Generator], None]
+
+
+def step(function: Function) -> Function:
+    """Let compiled code call ``function``, which may not allocate."""
+    # Without Numba's runtime there is no reference counting, which would dwarf the work.
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+
+
+def fields(**initial: float) -> Any:
+    """Named numbers that compiled code can change in place."""
+    layout = [(name, type(value)) for name, value in initial.items()]
+    return np.rec.array([tuple(initial.values())], dtype=layout)[0]
+
+
+@step
+def below(limit: int, rng: Generator) -> int:
+    """A uniform integer from 0 to ``limit - 1``; much faster than ``rng.integers``."""
+    return int(rng.random() * limit)
+
+
+@step
+def shuffle(nodes: Ids, rng: Generator) -> None:
+    """Fisher and Yates's shuffle, in place."""
+    for last in range(nodes.size - 1, 0, -1):
+        other = below(last + 1, rng)
+        nodes[last], nodes[other] = nodes[other], nodes[last]

@@ -1,0 +1,56 @@
+"""The triangles around each open node, counted as the sample grows.
+
+All known neighbours of an open node are closed. So closing v adds, to each open neighbour u,
+one triangle for every closed node that both v and u are linked to.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crawlbook.crawlers.rule import NONE, Room, fields, step
+from crawlbook.graphs.graph import Ids
+
+__all__ = ["Triangles", "add_link", "mark_neighbours", "new_triangles"]
+
+
+class Triangles(NamedTuple):
+    around: NDArray[np.int64]
+    lists: Ids  # each open node's closed neighbours; a full list moves to twice the space
+    begin: NDArray[np.int64]
+    marked_by: Ids
+    at: Any
+
+
+def new_triangles(room: Room) -> Triangles:
+    return Triangles(
+        around=np.zeros(room.nodes, np.int64),
+        lists=np.empty(4 * room.links, np.int32),
+        begin=np.zeros(room.nodes, np.int64),
+        marked_by=np.full(room.nodes, NONE, np.int32),
+        at=fields(end=0),
+    )
+
+
+@step
+def mark_neighbours(triangles: Triangles, node: int, neighbours: Ids) -> None:
+    for neighbour in neighbours:
+        triangles.marked_by[neighbour] = node
+
+
+@step
+def add_link(triangles: Triangles, node: int, neighbour: int, known: int) -> None:
+    """Link ``node``, just marked, to an open ``neighbour`` that had ``known`` links."""
+    around, lists, begin, marked_by, at = triangles
+    earlier = lists[begin[neighbour] : begin[neighbour] + known]
+    shared = 0
+    for other in earlier:
+        shared += marked_by[other] == node
+    around[neighbour] += shared
+    if known == 0 or (known >= 4 and known & (known - 1) == 0):  # full at 4, 8, 16...
+        begin[neighbour] = at.end
+        at.end += max(4, 2 * known)
+        for offset in range(known):
+            lists[begin[neighbour] + offset] = earlier[offset]
+    lists[begin[neighbour] + known] = node

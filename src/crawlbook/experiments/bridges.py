@@ -1,0 +1,57 @@
+"""When a crawl crosses from one community to another, and when its coverage hops."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from crawlbook.crawlers.run import query_order, random_start
+from crawlbook.experiments.comparison import run_seeds
+from crawlbook.experiments.inputs import named_crawlers
+from crawlbook.graphs import Graph
+from crawlbook.measures.coverage import curve, discovery_steps
+
+__all__ = ["HOP_WINDOW", "SETTLED", "SMALLEST_HOP", "crossings", "typical"]
+
+HOP_WINDOW = 0.03  # of the nodes
+SETTLED = 0.15  # before this budget, coverage leaps whenever a hub turns up
+SMALLEST_HOP = 0.02  # in coverage
+
+
+def crossings(
+    graph: Graph, far: NDArray[np.bool_], crawlers: Any, starts: int, seed: int = 0
+) -> pd.DataFrame:
+    """Time the runs of ``compare`` that start outside the ``far`` community.
+
+    Returns
+    -------
+    DataFrame
+        Per ``crawler`` and ``run``, the budgets of its ``entry`` (the first far node queried), its
+        ``crossing`` (half the far nodes seen) and its ``hop``, with the hop's ``rise``. The hop is
+        found from the coverage curve alone: it is the window whose gain most exceeds that of the
+        window before. Where that excess is under `SMALLEST_HOP`, the run has no hop.
+    """
+    n, rows = graph.n_nodes, []
+    window = max(1, round(HOP_WINDOW * n))
+    for name, crawler in named_crawlers(crawlers).items():
+        for run, run_seed in enumerate(run_seeds(seed, starts)):
+            if far[start := random_start(graph, run_seed)]:
+                continue
+            when = discovery_steps(graph, query_order(graph, crawler, start, n, run_seed))
+            seen = np.pad(curve(when["seen"], np.ones(n), n), window, mode="edge")
+            excess = np.round(
+                seen[2 * window :] - 2 * seen[window:-window] + seen[: -2 * window], 9
+            )
+            excess[: int(SETTLED * n)] = 0
+            hop = excess.argmax() + window / 2 if excess.max() >= SMALLEST_HOP else np.nan
+            steps = np.array([when["closed"][far].min(), np.median(when["seen"][far]), hop])
+            rows.append([name, run, *(steps + 1) / n, excess.max()])
+    return pd.DataFrame(rows, columns=["crawler", "run", "entry", "crossing", "hop", "rise"])
+
+
+def typical(runs: pd.DataFrame) -> pd.DataFrame:
+    """Each crawler's medians from `crossings`, and the share of its runs that hop."""
+    by_crawler = runs.groupby("crawler", sort=False)
+    medians = by_crawler[["entry", "crossing", "hop"]].median()
+    return medians.assign(hopping=by_crawler.hop.count() / by_crawler.size())

@@ -1,0 +1,49 @@
+"""Coreness, by peeling off the nodes of least degree."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from crawlbook.graphs.graph import Graph, Ids
+
+__all__ = ["coreness", "degree"]
+
+
+def degree(graph: Graph) -> NDArray[np.int64]:
+    """The number of edges at each node; in a directed graph, links in plus links out."""
+    out = np.diff(graph.indptr).astype(np.int64)
+    return out + np.bincount(graph.indices, minlength=graph.n_nodes) if graph.directed else out
+
+
+def coreness(graph: Graph) -> NDArray[np.int64]:
+    """The largest k for which a node survives when nodes of degree below k keep being removed."""
+    sides = (graph, graph.reversed()) if graph.directed else (graph,)
+    lists = tuple((side.indptr, side.indices) for side in sides)
+    return _peel(lists, degree(graph).astype(np.int32)).astype(np.int64)
+
+
+@njit(cache=True)
+def _peel(lists: tuple[tuple[Ids, Ids], ...], degree: Ids) -> Ids:
+    core = np.empty_like(degree)
+    left = np.arange(degree.size, dtype=np.int32)
+    doomed = np.empty(degree.size + 1, np.int32)
+    n_left, k = degree.size, 0
+    # A node stays in `left` for as many rounds as its coreness, which its degree pays for.
+    while n_left:
+        kept = n_doomed = 0
+        for node in left[:n_left]:
+            left[kept] = doomed[n_doomed] = node
+            kept += degree[node] > k
+            n_doomed += degree[node] == k
+        peeled = 0
+        while peeled < n_doomed:
+            node = doomed[peeled]
+            core[node] = k
+            peeled += 1
+            for indptr, indices in lists:
+                for neighbour in indices[indptr[node] : indptr[node + 1]]:
+                    degree[neighbour] -= 1
+                    doomed[n_doomed] = neighbour
+                    n_doomed += degree[neighbour] == k
+        n_left, k = kept, k + 1
+    return core

@@ -1,0 +1,120 @@
+"""Exact eccentricity from few searches.
+
+A search from v bounds every node w at distance d: max(d, e(v) - d) <= e(w) <= e(v) + d (Takes and
+Kosters 2013). Most searches start at the nodes farthest from a hub. Once all nodes beyond some
+radius have been sources, no other node can be farther from w than that radius plus w's distance
+to the hub (Li et al. 2022). Searches go on until the bounds meet everywhere.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+
+from crawlbook.graphs.graph import Graph, Ids
+from crawlbook.measures.sweep import LANES, Levels, search
+from crawlbook.parallel import in_parallel, progress
+
+__all__ = ["eccentricity"]
+
+Integers = NDArray[np.int64]
+
+_BUNDLE = 512  # small components searched together
+_REMOTE_LANES = 48  # the other lanes go to central nodes, which pull upper bounds down
+
+
+def eccentricity(graph: Graph) -> Integers:
+    """The distance from each node to the farthest node that it can reach."""
+    matrix = graph.to_scipy()
+    count, component = connected_components(matrix, directed=False)
+    size = np.bincount(component)[component]
+    order = np.lexsort((component, size))
+    if count > 1:
+        matrix = matrix[order][:, order]
+
+    # Each large component is searched by itself; the small ones go in bundles.
+    firsts = np.flatnonzero(np.diff(component[order], prepend=-1))
+    small = size[order[firsts]] <= LANES
+    firsts = firsts[~small | (np.arange(count) % _BUNDLE == 0)]
+    result = np.zeros(graph.n_nodes, np.int64)
+    for first, end in pairwise([*firsts, graph.n_nodes]):
+        part = matrix[first:end, first:end]
+        # The bounds need every distance to be finite and the same in both directions.
+        bounded = size[order[first]] > LANES and not graph.directed
+        method = _from_bounds if bounded else _from_every_node
+        result[order[first:end]] = method(
+            part.indptr.astype(np.int32), part.indices.astype(np.int32)
+        )
+    return result
+
+
+def _from_every_node(indptr: Ids, indices: Ids) -> Integers:
+    def run(sources: Ids) -> Integers:
+        return _depths(search(indptr, indices, sources), sources.size)
+
+    n = indptr.size - 1
+    batches = np.split(np.arange(n, dtype=np.int32), range(LANES, n, LANES))
+    return np.concatenate(list(in_parallel(run, batches, "eccentricity")))
+
+
+def _from_bounds(indptr: Ids, indices: Ids) -> Integers:
+    degree = np.diff(indptr)
+    n, hubs_first = degree.size, np.argsort(-degree, kind="stable").astype(np.int32)
+    around_hub = search(indptr, indices, hubs_first[:1])
+    to_hub = np.empty(n, np.int64)
+    to_hub[around_hub.nodes] = np.arange(around_hub.begin.size - 1).repeat(
+        np.diff(around_hub.begin)
+    )
+
+    # A leaf lies one step farther out than its stem, and one leaf speaks for its siblings.
+    leaves = np.flatnonzero(degree == 1)
+    stems = indices[indptr[leaves]]
+    speaks = degree > 1
+    speaks[leaves[np.unique(stems, return_index=True)[1]]] = True
+    remote = around_hub.nodes[speaks[around_hub.nodes]][::-1]
+    unresolved = hubs_first[: n - leaves.size]
+
+    lower, upper = np.zeros(n, np.int64), np.full(n, n)
+    _tighten(around_hub, 1, lower, upper)
+    with progress("eccentricity", n) as bar:
+        while (unresolved := unresolved[lower[unresolved] < upper[unresolved]]).size:
+            bar.update(n - unresolved.size - bar.n)
+            # Ranks past 65,535 wrap round, which costs nothing but a worse choice.
+            central = unresolved[np.argsort(lower[unresolved].astype(np.uint16), kind="stable")]
+            taken = _REMOTE_LANES if unresolved.size > LANES else 0
+            sources, remote = np.union1d(remote[:taken], central[: LANES - taken]), remote[taken:]
+            _tighten(search(indptr, indices, sources), sources.size, lower, upper)
+            radius = to_hub[remote[0]] if remote.size else 0
+            np.minimum(upper, np.maximum(lower, radius + to_hub), out=upper)
+    lower[leaves] = lower[stems] + 1
+    return lower
+
+
+@njit(cache=True, nogil=True)
+def _depths(levels: Levels, n_sources: int) -> Integers:
+    depths = np.zeros(n_sources, np.int64)
+    for depth in range(levels.begin.size - 1):
+        travelling = 0
+        for entry in range(levels.begin[depth], levels.begin[depth + 1]):
+            travelling |= levels.lanes[entry]
+        for lane in range(n_sources):
+            if travelling >> lane & 1:
+                depths[lane] = depth
+    return depths
+
+
+@njit(cache=True)
+def _tighten(levels: Levels, n_sources: int, lower: Integers, upper: Integers) -> None:
+    found = _depths(levels, n_sources)
+    alike = np.zeros(levels.begin.size, np.int64)  # the lanes of each eccentricity
+    for lane in range(n_sources):
+        alike[found[lane]] |= 1 << lane
+    for value in np.flatnonzero(alike):
+        for depth in range(value + 1):
+            for entry in range(levels.begin[depth], levels.begin[depth + 1]):
+                if levels.lanes[entry] & alike[value]:
+                    node = levels.nodes[entry]
+                    lower[node] = max(lower[node], depth, value - depth)
+                    upper[node] = min(upper[node], value + depth)

@@ -1,0 +1,58 @@
+"""Breadth-first search from up to 64 sources at once (Then et al. 2014).
+
+Each source owns one bit, its *lane*, of a machine word. Sources that reach a node at the same
+distance then share one pass over that node's edges.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from crawlbook.graphs.graph import Ids
+
+__all__ = ["LANES", "Levels", "search"]
+
+LANES = 64
+
+
+class Levels(NamedTuple):
+    """The sources in ``lanes[i]`` reach ``nodes[i]`` in d steps, for i from ``begin[d]`` on."""
+
+    nodes: Ids
+    lanes: NDArray[np.int64]
+    begin: NDArray[np.int64]
+
+
+@njit(cache=True, nogil=True)
+def search(indptr: Ids, indices: Ids, sources: Ids) -> Levels:
+    """Search from distinct ``sources``, following links."""
+    n = indptr.size - 1
+    nodes = np.empty(n * sources.size + 1, np.int32)  # mostly never touched, so never paid for
+    lanes = np.empty(n * sources.size, np.int64)
+    begin = np.zeros(n + 1, np.int64)
+    reached = np.zeros(n, np.int64)
+    arriving = np.zeros(n, np.int64)
+    for lane, source in enumerate(sources):
+        nodes[lane] = source
+        arriving[source] = 1 << lane
+    depth, end = 0, sources.size
+    while begin[depth] < end:
+        begin[depth + 1] = end
+        for entry in range(begin[depth], end):
+            node = nodes[entry]
+            lanes[entry] = arriving[node]
+            reached[node] |= arriving[node]
+            arriving[node] = 0
+        for entry in range(begin[depth], begin[depth + 1]):
+            node, travelling = nodes[entry], lanes[entry]
+            for link in range(indptr[node], indptr[node + 1]):
+                neighbour = np.uint32(indices[link])  # unsigned: no check for a negative index
+                new = travelling & ~reached[neighbour]
+                if new != 0:
+                    nodes[end] = neighbour
+                    end += arriving[neighbour] == 0
+                    arriving[neighbour] |= new
+        depth += 1
+    return Levels(nodes[:end], lanes[:end], begin[: depth + 1])

@@ -1,0 +1,26 @@
+"""Tables as figures, in one theme. Each function returns a matplotlib ``Figure``."""
+
+from crawlbook.plots.crossings import crossing_times, hops_against_crossings
+from crawlbook.plots.curves import coverage, each_start, leaders, overview
+from crawlbook.plots.drawings import communities, footprints, network, trace
+from crawlbook.plots.scores import auc, spread_by_budget, spread_by_size, winners
+from crawlbook.plots.structure import degrees, venn
+
+__all__ = [
+    "auc",
+    "communities",
+    "coverage",
+    "crossing_times",
+    "degrees",
+    "each_start",
+    "footprints",
+    "hops_against_crossings",
+    "leaders",
+    "network",
+    "overview",
+    "spread_by_budget",
+    "spread_by_size",
+    "trace",
+    "venn",
+    "winners",
+]

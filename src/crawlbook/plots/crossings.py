@@ -1,0 +1,46 @@
+"""When crawls cross from one community into another."""
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+import numpy as np
+
+from crawlbook.plots.theme import INK, crawler_legend, in_percent, panels, styles, themed
+from crawlbook.text import title
+
+__all__ = ["crossing_times", "hops_against_crossings"]
+
+
+@themed()
+def crossing_times(crossings: pd.DataFrame) -> Figure:
+    """For each run, the budget at which it first enters the far community, and settles in it."""
+    crawlers = crossings.crawler.unique().tolist()
+    figure, axes = panels(2, 0.38 * len(crawlers) + 0.4, sharex=True, sharey=True)
+    events = {"entry": "first query on the far side", "crossing": "half of the far side seen"}
+    for ax, (event, meaning) in zip(axes, events.items(), strict=True):
+        for place, (crawler, style) in enumerate(styles(crawlers).items()):
+            budgets = crossings[event][crossings.crawler == crawler].to_numpy()
+            fan = place + np.linspace(-0.25, 0.25, budgets.size)
+            sns.scatterplot(x=budgets, y=fan, color=style["color"], s=16, alpha=0.8, lw=0, ax=ax)
+            if budgets.size:
+                ax.vlines(np.median(budgets), place - 0.4, place + 0.4, color=INK, linewidth=1.6)
+        ax.set(title=meaning, xlim=(-0.02, 1), ylim=(len(crawlers) - 0.4, -0.6))
+        ax.set_yticks(range(len(crawlers)), map(title, crawlers))
+        in_percent(ax.xaxis)
+    figure.supxlabel("budget (share of nodes queried)")
+    return figure
+
+
+@themed()
+def hops_against_crossings(crossings: pd.DataFrame) -> Figure:
+    """For each run, the budget of its steepest late rise against the budget of its crossing."""
+    figure, (ax,) = panels(1, 2.9)
+    crawlers = crossings.crawler.unique().tolist()
+    palette = {name: style["color"] for name, style in styles(crawlers).items()}
+    ax.axline((0, 0), slope=1, color=INK, linewidth=0.8, zorder=1)
+    dots = {"hue": "crawler", "palette": palette, "s": 26, "alpha": 0.85, "legend": False}
+    sns.scatterplot(crossings, x="crossing", y="hop", ax=ax, **dots)
+    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="budget at the crossing", ylabel="budget at the hop")
+    in_percent(ax.xaxis, ax.yaxis)
+    crawler_legend(figure, crawlers, solid=True)
+    return figure

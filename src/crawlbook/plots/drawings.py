@@ -1,0 +1,121 @@
+"""Graphs and crawls, drawn node by node."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from crawlbook.crawlers import Crawl
+from crawlbook.graphs import Graph
+from crawlbook.measures.coverage import discovery_steps
+from crawlbook.plots.theme import INK, MEASURE_COLOURS, panels, styles, themed
+from crawlbook.text import title
+
+__all__ = ["communities", "footprints", "network", "trace"]
+
+Positions = Mapping[Hashable, Sequence[float]]
+
+_FAINT = "#dcdcdc"
+_NEAR, _FAR, _BRIDGE = MEASURE_COLOURS[2], MEASURE_COLOURS[3], INK
+
+
+@themed()
+def trace(run: Crawl, positions: Positions) -> Figure:
+    """A small graph after each query of a crawl, with what the crawler does not know in grey."""
+    graph, xy = run.graph, _array(run.graph, positions)
+    when, (sources, targets) = discovery_steps(graph, run.positions), graph.edges()
+    colour = styles([run.crawler])[run.crawler]["color"]
+    looks = {"closed": (colour, colour, "white"), "open": ("white", colour, INK)}
+    looks["not seen"] = ("#f3f3f3", _FAINT, "#9a9a9a")
+    figure, axes = panels(len(run.order), 1.9)
+    for step, ax in enumerate(axes):
+        closed, seen = when["closed"] <= step, when["seen"] <= step
+        known = closed[sources] | closed[targets]
+        _edges(ax, xy, sources[~known], targets[~known], color=_FAINT, linewidth=1, linestyle=":")
+        _edges(ax, xy, sources[known], targets[known], color=INK, linewidth=1.2)
+        for node, label in enumerate(graph.labels):
+            face, rim, ink = looks[
+                "closed" if closed[node] else "open" if seen[node] else "not seen"
+            ]
+            ax.scatter(*xy[node], s=260, facecolor=face, edgecolor=rim, linewidth=1.6, zorder=2)
+            ax.text(*xy[node], str(label), ha="center", va="center", color=ink, size=9)
+        ax.set_title(f"{step + 1}. query {run.order[step]}")
+        ax.margins(0.11)
+    _dot_legend(figure, {state: look[:2] for state, look in looks.items()})
+    return figure
+
+
+@themed()
+def footprints(runs: Sequence[Crawl], positions: Positions) -> Figure:
+    """The closed and open nodes that each crawl ends with, on one layout."""
+    figure, axes = panels(len(runs), 2.85)
+    looks = styles([run.crawler for run in runs])
+    for ax, run in zip(axes, runs, strict=True):
+        xy, colour = _array(run.graph, positions), looks[run.crawler]["color"]
+        when = discovery_steps(run.graph, run.positions)
+        closed, seen = (when[state] < run.positions.size for state in ("closed", "seen"))
+        _edges(ax, xy, *run.graph.edges(), color="#e4e4e4", linewidth=0.4)
+        ax.scatter(
+            *xy[seen & ~closed].T, s=9, facecolor="white", edgecolor=colour, lw=0.7, zorder=2
+        )
+        ax.scatter(*xy[closed].T, s=13, color=colour, linewidth=0, zorder=3)
+        ax.scatter(*xy[run.positions[0]], s=130, marker="*", color=INK, edgecolor="white", zorder=4)
+        ax.set(title=f"{title(run.crawler)}: {seen.sum():,} seen", aspect="equal")
+        ax.margins(0.02)
+    _dot_legend(figure, {"closed": (INK, INK), "open": ("white", INK)})
+    return figure
+
+
+@themed()
+def network(graph: Graph, positions: Positions, closed: Sequence[Hashable]) -> Figure:
+    """A crawl's sample, with its closed nodes filled and sized by degree."""
+    figure, (ax,) = panels(1, 3.4)
+    xy, filled = _array(graph, positions), graph.labels.isin(closed)
+    _edges(ax, xy, *graph.edges(), color="#b5b5b5", linewidth=0.6)
+    sizes = 8 + 60 * np.sqrt(np.diff(graph.indptr) / np.diff(graph.indptr).max())
+    faces = np.where(filled, MEASURE_COLOURS[1], "white")
+    ax.scatter(*xy.T, s=sizes, facecolor=faces, edgecolor=MEASURE_COLOURS[1], lw=0.8, zorder=2)
+    _dot_legend(
+        figure, {"closed": (MEASURE_COLOURS[1],) * 2, "open": ("white", MEASURE_COLOURS[1])}
+    )
+    return figure
+
+
+@themed()
+def communities(graph: Graph, far: np.ndarray, xy: np.ndarray) -> Figure:
+    """A graph in two colours, laid along its longest axis, with the edges between them dark."""
+    figure, (ax,) = panels(1, 3.2)
+    xy = xy - xy.mean(axis=0)
+    xy = xy @ np.linalg.svd(xy, full_matrices=False)[2].T
+    xy[:, 0] *= -1 if xy[far, 0].mean() < 0 else 1
+    sources, targets = graph.edges()
+    across = far[sources] != far[targets]
+    haze = float(np.clip(3000 / graph.n_edges, 0.02, 0.6))
+    _edges(ax, xy, sources[~across], targets[~across], color="#777777", lw=0.3, alpha=haze)
+    ax.scatter(*xy.T, s=7, color=np.where(far, _FAR, _NEAR), linewidth=0, zorder=2)
+    bold = float(np.clip(40 / across.sum(), 0.06, 0.9))
+    _edges(ax, xy, sources[across], targets[across], color=_BRIDGE, lw=0.8, alpha=bold, zorder=3)
+    ax.set_aspect("equal", adjustable="datalim")
+    _dot_legend(figure, {"near community": (_NEAR, _NEAR), "far community": (_FAR, _FAR)})
+    return figure
+
+
+def _array(graph: Graph, positions: Positions) -> np.ndarray:
+    return np.array([positions[label] for label in graph.labels], float)
+
+
+def _edges(ax: Axes, xy: np.ndarray, sources: np.ndarray, targets: np.ndarray, **look: Any) -> None:
+    segments = np.stack([xy[sources], xy[targets]], axis=1)
+    ax.add_collection(LineCollection(list(segments), **{"zorder": 1} | look))
+    ax.set_axis_off()
+
+
+def _dot_legend(figure: Figure, dots: Mapping[str, Sequence[str]]) -> None:
+    marks = [
+        Line2D([], [], ls="", marker="o", ms=8, mfc=f, mec=e, mew=1.4) for f, e in dots.values()
+    ]
+    figure.legend(marks, list(dots), loc="outside upper center", ncols=len(dots))

@@ -1,0 +1,117 @@
+"""AUC: who wins, and how much the start matters."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from crawlbook.experiments import Study
+from crawlbook.plots.curves import draw_lines
+from crawlbook.plots.theme import (
+    INK,
+    MEASURE_COLOURS,
+    crawler_legend,
+    log_scale,
+    panels,
+    styles,
+    themed,
+)
+from crawlbook.text import title
+
+__all__ = ["auc", "spread_by_budget", "spread_by_size", "winners"]
+
+_MARKERS = {"win": ("*", 12), "tie": ("o", 6), "behind": ("o", 4.5)}
+
+
+@themed()
+def auc(study: Study) -> Figure:
+    """Mean AUC with its 95% interval: a row of panels per graph, a column per measure."""
+    measures, crawlers, looks = study.measures, study.crawlers, styles(study.crawlers)
+    height = 0.19 * len(crawlers) + 0.2
+    figure, axes = panels(len(study.graphs) * len(measures), height, len(measures), sharey=True)
+    contests = study.standings.groupby(["graph", "measure"], sort=False)
+    for ax, ((graph, measure), rows) in zip(axes, contests, strict=True):
+        for place, row in enumerate(rows.itertuples()):
+            colour, (marker, size) = looks[row.crawler]["color"], _MARKERS[row.verdict]
+            face = "white" if row.verdict == "behind" else colour
+            margin = np.nan_to_num(row.margin)
+            ax.errorbar(row.auc, place, xerr=margin, color=colour, marker=marker, ms=size, mfc=face)
+        ax.set_yticks(range(len(crawlers)), map(title, crawlers), size=8)
+        ax.set_ylim(len(crawlers) - 0.3, -0.7)
+        ax.margins(x=0.12)
+        ax.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        ax.tick_params(axis="x", labelsize=8, pad=-1)
+        if measure == measures[0]:
+            ax.set_ylabel(graph, weight="bold")
+        if graph == next(iter(study.graphs)):
+            ax.set_title(measure.replace(" ", "\n"))
+    marks = [
+        Line2D([], [], ls="", color=INK, marker=m, ms=s, mfc="white" if v == "behind" else INK)
+        for v, (m, s) in _MARKERS.items()
+    ]
+    figure.legend(marks, ["wins", "ties for first", "behind"], loc="outside upper center", ncols=3)
+    figure.supxlabel("AUC (each panel has its own scale)")
+    return figure
+
+
+@themed()
+def winners(study: Study) -> Figure:
+    """Contests won per crawler, by best mean and beyond the noise, stacked by measure."""
+    figure, axes = panels(2, 2.7, sharey=True)
+    rows, colours = study.standings, MEASURE_COLOURS[: len(study.measures)]
+    rules = {"best mean AUC": rows.best, "ahead beyond the noise": rows.verdict == "win"}
+    for ax, (rule, won) in zip(axes, rules.items(), strict=True):
+        tally = won.groupby([rows.crawler.map(title), rows.measure], sort=False).sum()
+        total = np.zeros(len(study.crawlers))
+        for measure, colour in zip(study.measures, colours, strict=True):
+            wins = tally.xs(measure, level="measure")
+            bars = ax.bar(wins.index, wins, bottom=total, color=colour, width=0.7)
+            total += wins.to_numpy()
+        ax.bar_label(bars, [f"{count:.0f}" for count in total], padding=2)
+        ax.set(title=rule, ylim=(0, 1.12 * study.wins().best.max()))
+        ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+        ax.grid(False, axis="x")
+    axes[0].set_ylabel("contests won")
+    patches = [Patch(color=colour) for colour in colours]
+    figure.legend(patches, study.measures, loc="outside upper center", ncols=5)
+    return figure
+
+
+@themed()
+def spread_by_size(study: Study, measure: str = "nodes") -> Figure:
+    """The standard deviation of AUC over the starts, against the size of the graph."""
+    figure, (ax,) = panels(1, 2.7)
+    sizes = pd.Series({name: graph.n_nodes for name, graph in study.graphs.items()}).sort_values()
+    rows = study.standings[study.standings.measure == measure]
+    rows = rows.assign(nodes=rows.graph.map(sizes)).sort_values("nodes", kind="stable")
+    for crawler, style in styles(study.crawlers).items():
+        ax.plot("nodes", "sd", data=rows[rows.crawler == crawler], marker="o", **style)
+    log_scale(ax, "x")
+    if (rows.sd > 0).any():
+        log_scale(ax, "y")
+    ax.set(xlabel="nodes in the graph", ylabel="standard deviation of AUC")
+    names = ax.secondary_xaxis("top")
+    names.set_xticks(sizes, sizes.index, rotation=40, ha="left", rotation_mode="anchor")
+    names.set_xticks([], minor=True)
+    crawler_legend(figure, study.crawlers)
+    return figure
+
+
+@themed()
+def spread_by_budget(study: Study, measure: str = "nodes") -> Figure:
+    """The standard deviation of coverage over the starts, relative to its mean."""
+    figure, axes = panels(len(study.graphs), 2.3, sharex=True, sharey=True)
+    rows = study.by_budget[study.by_budget.measure == measure]
+    rows = rows.assign(spread=(100 * rows.sd / rows.coverage).clip(lower=0.01))
+    for ax, (graph, own) in zip(axes, rows.groupby("graph", sort=False), strict=True):
+        draw_lines(own, "queries", "spread", ax)
+        ax.set(title=graph, ylim=(0.05, 400))
+        log_scale(ax, "x")
+        log_scale(ax, "y")
+        ax.locator_params(axis="x", numticks=4)
+    figure.supxlabel("queries")
+    figure.supylabel("standard deviation (% of mean coverage)")
+    crawler_legend(figure, study.crawlers)
+    return figure

@@ -1,0 +1,57 @@
+"""What a graph is like: its degrees, and how its target sets overlap."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib_venn import venn3
+from matplotlib_venn.layout.venn3 import DefaultLayoutAlgorithm
+
+from crawlbook.plots.theme import INK, MEASURE_COLOURS, in_percent, log_scale, panels, themed
+
+__all__ = ["degrees", "venn"]
+
+
+@themed()
+def degrees(by_graph: Mapping[str, pd.Series], top: float) -> Figure:
+    """For each graph, the share of nodes with at least each degree, and a line at ``top``."""
+    figure, axes = panels(len(by_graph), 2.2, sharex=True, sharey=True)
+    for ax, (name, degree) in zip(axes, by_graph.items(), strict=True):
+        values, counts = np.unique(degree, return_counts=True)
+        at_least = counts[::-1].cumsum()[::-1] / degree.size
+        sns.lineplot(x=values, y=at_least, drawstyle="steps-pre", color=MEASURE_COLOURS[1], ax=ax)
+        ax.axhline(top, color=INK, linewidth=0.8, linestyle=":")
+        ax.set_title(name)
+        log_scale(ax, "x")
+        log_scale(ax, "y")
+        in_percent(ax.yaxis)
+    figure.supxlabel("degree")
+    figure.supylabel("nodes with at least this degree")
+    return figure
+
+
+@themed()
+def venn(by_graph: Mapping[str, Sequence[set[Hashable]]], names: Sequence[str]) -> Figure:
+    """For each graph, how three sets overlap.
+
+    The circles are not to scale: no three circles can show all seven areas truly, and a region
+    of one node would vanish.
+    """
+    figure, axes = panels(len(by_graph), 2.6)
+    colours = (MEASURE_COLOURS[1], MEASURE_COLOURS[3], MEASURE_COLOURS[4])
+    equal = DefaultLayoutAlgorithm(fixed_subset_sizes=(3, 3, 2, 3, 2, 2, 2))
+    for ax, (graph, sets) in zip(axes, by_graph.items(), strict=True):
+        ax.set_title(graph)
+        if not any(sets):
+            ax.text(0.5, 0.5, "the sets are empty", ha="center", transform=ax.transAxes)
+            ax.set_axis_off()
+            continue
+        looks = {"set_colors": colours, "alpha": 0.35, "subset_label_formatter": "{:,}".format}
+        for label in venn3(sets, None, ax=ax, layout_algorithm=equal, **looks).subset_labels:
+            label.set_size(8.5)
+    patches = [Patch(color=colour, alpha=0.45) for colour in colours]
+    figure.legend(patches, names, loc="outside upper center", ncols=3)
+    return figure

@@ -1,0 +1,106 @@
+"""One look for every figure."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import cycle
+from typing import Any
+
+import matplotlib.pyplot as plt
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from crawlbook.text import percent, title
+
+__all__ = [
+    "INK",
+    "MEASURE_COLOURS",
+    "WIDTH",
+    "crawler_legend",
+    "in_percent",
+    "log_scale",
+    "panels",
+    "styles",
+    "themed",
+]
+
+WIDTH = 8.4  # inches; the width of a page's text at about 95 pixels to the inch
+INK = "#2b2f36"
+
+# Okabe and Ito's colours, which stay apart under colour blindness. The baseline is grey.
+_CRAWLERS = {
+    "rc": ("#8c8c8c", (0, (1, 1.2))),
+    "rw": ("#e69f00", (0, (4, 1.4))),
+    "dfs": ("#56b4e9", (0, (5, 1.2, 1, 1.2))),
+    "bfs": ("#0072b2", (0, (2, 1))),
+    "mod": ("#d55e00", "solid"),
+    "de": ("#009e73", (0, (8, 1.2))),
+}
+_GUESTS = ["#cc79a7", "#000000", "#882255", "#999933", "#332288", "#6b4c2a"]
+MEASURE_COLOURS = ["#bdbdbd", "#4b3f8f", "#9a8fd1", "#b0447c", "#e6c35c", "#5f7f5a", "#8a5a44", INK]
+
+
+@contextmanager
+def themed() -> Iterator[None]:
+    """Draw in the book's theme, leaving the user's own settings as they were."""
+    settings = {
+        **sns.axes_style("whitegrid"),
+        **sns.plotting_context("paper", font_scale=1.08),
+        **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
+        "font.sans-serif": ["DejaVu Sans"],  # ships with matplotlib, so figures match everywhere
+        "text.parse_math": False,  # a name with dollar signs is not a formula
+        "figure.constrained_layout.use": True,
+        "figure.labelsize": "medium",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titleweight": "bold",
+        "grid.color": "#ebebeb",
+        "legend.frameon": False,
+        "lines.linewidth": 1.6,
+    }
+    with plt.rc_context(settings):
+        yield
+
+
+def styles(crawlers: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """Each crawler's colour and line style, as arguments for ``plot``."""
+    guests = cycle(_GUESTS)
+    looks = {name: _CRAWLERS.get(name) or (next(guests), "solid") for name in crawlers}
+    return {name: {"color": colour, "linestyle": line} for name, (colour, line) in looks.items()}
+
+
+def panels(count: int, height: float, columns: int = 3, **share: Any) -> tuple[Figure, list[Axes]]:
+    """A page-wide figure of ``count`` panels, each row ``height`` inches tall."""
+    columns = 2 if count == 4 and columns == 3 else min(count, columns)
+    rows = -(-count // columns)
+    size = (WIDTH, rows * height * (1.3 if count == 1 else 1) + 0.6)
+    figure, grid = plt.subplots(rows, columns, figsize=size, squeeze=False, **share)
+    axes = list(grid.flat)
+    for spare in range(count, len(axes)):
+        axes[spare - columns].tick_params(labelbottom=True)
+        axes[spare].remove()
+    return figure, axes[:count]
+
+
+def crawler_legend(figure: Figure, crawlers: Sequence[str], solid: bool = False) -> None:
+    """Name the crawlers above the figure, by their lines or by solid blocks of their colours."""
+    block = {"linewidth": 7, "linestyle": "solid", "solid_capstyle": "butt"} if solid else {}
+    lines = [Line2D([], [], **style | block) for style in styles(crawlers).values()]
+    names = [title(crawler) for crawler in crawlers]
+    figure.legend(lines, names, loc="outside upper center", ncols=6, handlelength=2.6)
+
+
+def in_percent(*axes: Any) -> None:
+    """Label the ticks of these axes as percentages."""
+    for axis in axes:
+        axis.set_major_formatter(FuncFormatter(lambda value, _: percent(value)))
+
+
+def log_scale(ax: Axes, which: str) -> None:
+    """Make the ``"x"`` or ``"y"`` axis logarithmic, with plain numbers on its ticks."""
+    ax.set(**{f"{which}scale": "log"})
+    axis = getattr(ax, f"{which}axis")
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())

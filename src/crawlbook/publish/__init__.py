@@ -1,0 +1,1 @@
+"""Chapters, pages and the book."""

@@ -1,0 +1,110 @@
+"""Finding chapters and executing them."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from sphinx_external_toc.parsing import parse_toc_yaml
+
+from crawlbook.errors import InputError, one_of
+from crawlbook.paths import EDITION
+from crawlbook.publish.parameters import Parameter, declared
+
+__all__ = ["Chapter", "book_folder", "chapters", "find_chapter"]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A notebook with a cell tagged ``parameters``."""
+
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @cached_property
+    def published(self) -> nbformat.NotebookNode:
+        """The notebook as it stands on disk."""
+        try:
+            return nbformat.read(self.path, as_version=4)
+        except (ValueError, nbformat.ValidationError) as error:
+            raise InputError(f"{self.path} is not a notebook") from error
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        cells = (c for c in self.published.cells if "parameters" in c.metadata.get("tags", []))
+        return declared("\n".join(cell.source for cell in cells))
+
+    @property
+    def bundled(self) -> dict[str, Any]:
+        """The parameters with which the chapter needs no download."""
+        return dict(self.published.metadata.get("crawlbook", {}).get("bundled", {}))
+
+    def execute(self, parameters: Mapping[str, Any]) -> nbformat.NotebookNode:
+        """Run the chapter in the current folder, passing its progress and remarks to stderr."""
+        import papermill
+
+        try:
+            notebook = papermill.execute_notebook(
+                self.path,
+                None,
+                dict(parameters),
+                kernel_name="python3",
+                kernel_manager_class=_ThisPython,
+                progress_bar=False,
+                stderr_file=sys.stderr,
+                extra_arguments=["--log-level=ERROR"],
+            )
+        except papermill.PapermillExecutionError as error:
+            cause = " ".join(f"{error.ename}: {error.evalue}".split())
+            raise InputError(
+                f"{self.path.name} failed in cell [{error.exec_count}], {cause}"
+            ) from None
+        for cell in notebook.cells:
+            if cell.metadata.pop("papermill")["status"] != "completed":
+                raise KeyboardInterrupt  # which papermill swallows
+            cell.metadata.pop("execution", None)
+            if cell.cell_type == "code":  # progress bars redraw themselves after a carriage return
+                cell.outputs = [out for out in cell.outputs if "\r" not in out.get("text", "")]
+        notebook.metadata.papermill = {"parameters": dict(parameters)}
+        return notebook
+
+
+class _ThisPython(AsyncKernelManager):
+    """Ignores installed kernels, which may belong to an environment without crawlbook."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+
+
+def book_folder() -> Path:
+    """The copy of the book that the user is working in, or else the one that ships."""
+    here = Path.cwd()
+    copies = (
+        f
+        for f in (here, *here.parents)
+        if (f / "_toc.yml").is_file() and (f / "notebooks").is_dir()
+    )
+    return next(copies, EDITION)
+
+
+def chapters(book: Path) -> list[Chapter]:
+    """The notebooks in the table of contents, in its order."""
+    files = parse_toc_yaml(book / "_toc.yml")
+    paths = (book / f"{file.removesuffix('.ipynb')}.ipynb" for file in files)
+    return [Chapter(path) for path in paths if path.is_file()]
+
+
+def find_chapter(name: str) -> Chapter:
+    """A chapter of the book by name, or any notebook by path."""
+    if name.endswith(".ipynb") and Path(name).is_file():
+        return Chapter(Path(name))
+    known = {chapter.name: chapter for chapter in chapters(book_folder())}
+    return known[one_of(name.removesuffix(".ipynb"), known, "chapter")]

@@ -1,0 +1,74 @@
+"""One self-contained HTML page, which loads nothing from anywhere."""
+
+import re
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from crawlbook.publish.narration import narrated
+
+__all__ = ["figure_html", "markdown_page", "notebook_page"]
+
+
+def _formula(tex: str, options: dict[str, Any]) -> str:
+    return convert(tex, display="block" if options["display_mode"] else "inline")
+
+
+_MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_formula)
+
+
+def markdown_page(markdown: str) -> str:
+    """Render Markdown, whose first heading becomes the title."""
+    return _page(_MARKDOWN.render(markdown))
+
+
+def notebook_page(notebook: NotebookNode) -> str:
+    """Render an executed chapter."""
+    body = "\n".join(map(_cell, narrated(notebook, figure_html).cells))
+    # The book's other pages are not beside this one.
+    return _page(re.sub(r'<a href="(?!https?:|#)[^"]*">(.*?)</a>', r"\1", body, flags=re.DOTALL))
+
+
+def figure_html(png: str, caption: str, alt: str) -> str:
+    """A figure with its image embedded."""
+    image = f'<img src="data:image/png;base64,{png.strip()}" alt="{escape(alt)}">'
+    return f"<figure>{image}<figcaption>{_MARKDOWN.renderInline(caption)}</figcaption></figure>"
+
+
+def _page(body: str) -> str:
+    heading = re.search("<h1>(.*?)</h1>", body)
+    template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
+    code_style = HtmlFormatter().get_style_defs(".highlight")
+    return template.substitute(title=heading[1] if heading else "", body=body, code=code_style)
+
+
+def _cell(cell: NotebookNode) -> str:
+    if cell.cell_type != "code":
+        return _MARKDOWN.render(cell.source)
+    tags, code = (
+        cell.metadata.get("tags", []),
+        highlight(cell.source, PythonLexer(), HtmlFormatter()),
+    )
+    if "hide-input" in tags:
+        code = f"<details><summary>Show the code</summary>{code}</details>"
+    return code * ("remove-input" not in tags) + "".join(map(_output, cell.outputs))
+
+
+def _output(output: NotebookNode) -> str:
+    data = output.get("data", {})
+    if "image/png" in data:
+        return figure_html(data["image/png"], "", data.get("text/plain", ""))
+    if "text/html" in data:
+        return data["text/html"]
+    if "text/markdown" in data:
+        return _MARKDOWN.render(data["text/markdown"])
+    return f'<pre class="output">{escape(output.get("text") or data.get("text/plain", ""))}</pre>'

@@ -1,0 +1,124 @@
+"""A chapter's parameters: what it declares, and checks on what the user gives."""
+
+import ast
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from crawlbook.errors import InputError, one_of, share, whole_number
+from crawlbook.experiments.comparison import run_seeds
+from crawlbook.experiments.inputs import as_list, named_crawlers
+from crawlbook.graphs import datasets, load
+from crawlbook.measures.coverage import COUNTS
+from crawlbook.measures.influence import TIES
+
+__all__ = ["Parameter", "checked", "declared", "from_file", "from_text"]
+
+
+class Parameter(NamedTuple):
+    default: Any
+    meaning: str
+
+
+def declared(source: str) -> dict[str, Parameter]:
+    """Read a parameters cell, whose lines are ``name = default  # meaning``.
+
+    Examples
+    --------
+    >>> declared("top = 0.1  # the share of targets")
+    {'top': Parameter(default=0.1, meaning='the share of targets')}
+    """
+    lines, found = source.splitlines(), {}
+    for statement in ast.parse(source).body:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value, end_lineno=int(last)):
+                rest = lines[last - 1].encode()[statement.end_col_offset :].decode()
+                try:
+                    found[name] = Parameter(ast.literal_eval(value), rest.strip(" #"))
+                except ValueError:
+                    raise InputError(f"the default of {name} must be a plain value") from None
+    return found
+
+
+def checked(given: Mapping[str, Any], known: Mapping[str, Parameter]) -> dict[str, Any]:
+    """Check names and values before anything runs. Values may still be text as it was typed."""
+    values = {}
+    for typed, value in given.items():
+        name = one_of(typed, known, "parameter")
+        default = known[name].default
+        if isinstance(value, str) and not _takes_names(default):
+            value = from_text(value)
+        if name in _SHARED:
+            value = _SHARED[name](value)
+        elif isinstance(default, list):
+            value = [_like(default[0], item, name) if default else item for item in _items(value)]
+        else:
+            value = _like(default, value, name)
+        values[name] = value
+    return values
+
+
+def from_text(text: str) -> Any:
+    """A number, a list, ``None`` or ``True`` as typed on a command line; anything else as it is."""
+    words = {"none": None, "null": None, "true": True, "false": False}
+    try:
+        return words.get(text.lower()) if text.lower() in words else ast.literal_eval(text.strip())
+    except (ValueError, SyntaxError):
+        return text
+
+
+def from_file(path: Path) -> dict[str, Any]:
+    """The contents of a YAML file of parameters."""
+    try:
+        values = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict | None):
+        raise InputError(f"{path} must hold lines of the form `name: value`")
+    return values or {}
+
+
+def _takes_names(default: Any) -> bool:
+    return isinstance(default[0] if isinstance(default, list) and default else default, str)
+
+
+def _items(value: Any) -> list[Any]:
+    return as_list(value, "values")
+
+
+def _like(default: Any, value: Any, name: str) -> Any:
+    """A chapter's own parameter must be of its default's kind: a count, a share or so on."""
+    if type(default) is int and default > 0:
+        return whole_number(value, name, 1)
+    if type(default) is float and 0 < default <= 1:
+        return share(value, name)
+    kind = (int, float) if type(default) is float else type(default)
+    if default is not None and not isinstance(value, kind):
+        raise InputError(f"{name} must be of the same kind as {default!r}, got {value!r}")
+    return value
+
+
+def _graphs(value: Any) -> list[str]:
+    graphs = [str(graph) for graph in as_list(value, "graphs")]
+    for graph in graphs:
+        if graph not in datasets.names() and not Path(graph).is_file():
+            load(graph)  # for its error, which suggests a name
+    return graphs
+
+
+def _starts(value: Any) -> int:
+    return len(run_seeds(0, value))
+
+
+_SHARED: dict[str, Callable[[Any], Any]] = {
+    "graphs": _graphs,
+    "crawlers": lambda value: list(named_crawlers(value)),
+    "starts": _starts,
+    "top": lambda value: share(value, "top"),
+    "ties": lambda value: one_of(value, TIES, "tie rule"),
+    "count": lambda value: one_of(value, COUNTS, "count"),
+    "samples": lambda value: None if value is None else whole_number(value, "samples", 1),
+    "seed": lambda value: whole_number(value, "seed", 0),
+}

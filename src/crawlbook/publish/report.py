@@ -1,0 +1,54 @@
+"""A study as files: its two tables and an illustrated page."""
+
+from pathlib import Path
+
+from crawlbook import plots
+from crawlbook.experiments import Study
+from crawlbook.paths import replacing
+from crawlbook.publish.advice import advice, advice_table, auc_table
+from crawlbook.publish.page import figure_html, markdown_page
+from crawlbook.publish.story import png, provenance
+from crawlbook.text import counted, csv_text, markdown_table, plain
+
+__all__ = ["write_report"]
+
+
+def write_report(study: Study, folder: Path) -> None:
+    """Write ``auc.csv``, ``curves.csv`` and ``report.html``."""
+    files = {"auc.csv": csv_text(study.auc), "curves.csv": csv_text(study.curves)}
+    for name, text in (files | {"report.html": markdown_page(_markdown(study))}).items():
+        with replacing(folder / name) as draft:
+            draft.write_text(text, encoding="utf-8")
+
+
+def _markdown(study: Study) -> str:
+    starts = counted(study.settings["starts"], "start")
+    parts = [
+        "# Which crawler should I use?",
+        "The goal *nodes* is to see as many nodes as possible. Each other goal is to collect the "
+        f"top {100 * study.settings['top']:g}% of nodes by that centrality. AUC is mean coverage "
+        f"over a crawl, here averaged over {starts}.",
+    ]
+    for name, graph in study.graphs.items():
+        caption = (
+            f"Mean coverage on {plain(name)} over {starts}, with 95% confidence bands, and below "
+            "it the gap to the best crawler at each budget."
+        )
+        parts += [
+            f"## {plain(name)}",
+            f"{graph.n_nodes:,} nodes and {graph.n_edges:,} edges were crawled.",
+            f"**{plain(advice(study, name))}**",
+            "Mean AUC; = joins crawlers that are tied within the noise.",
+            markdown_table(auc_table(study, name)),
+            "The best crawler for each budget (queries in brackets) and the coverage it reaches; "
+            "~ marks a lead within the noise.",
+            markdown_table(advice_table(study, name)),
+            figure_html(png(plots.overview(study, name)), caption, "Coverage curves by goal"),
+        ]
+    caption = f"Mean AUC over {starts}, with 95% confidence intervals."
+    parts += [
+        "## All results",
+        figure_html(png(plots.auc(study)), caption, "AUC by graph, goal and crawler"),
+        provenance(study.graphs.values(), {"crawlers": study.crawlers} | study.settings),
+    ]
+    return "\n\n".join(parts)

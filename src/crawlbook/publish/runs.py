@@ -1,0 +1,85 @@
+"""Run one chapter with new parameters, or with a grid of them."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from io import StringIO
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import pandas as pd
+import yaml
+
+from crawlbook.errors import InputError, remark
+from crawlbook.paths import replacing
+from crawlbook.publish.chapters import Chapter
+from crawlbook.publish.narration import result_of
+from crawlbook.publish.page import notebook_page
+from crawlbook.publish.parameters import checked
+from crawlbook.text import csv_text
+
+__all__ = ["MOST_RUNS", "run_chapter"]
+
+MOST_RUNS = 1000
+
+
+def run_chapter(
+    chapter: Chapter, given: Mapping[str, Any], grid: Mapping[str, Any], out: Path
+) -> None:
+    """Write a notebook, a page, or a table of results, by the extension of ``out``.
+
+    ``grid`` holds several values for some parameters. Every combination runs, into one table.
+    """
+    kind = out.suffix.lower()
+    if kind not in ((".csv",) if grid else (".ipynb", ".html", ".csv")):
+        wanted = ".csv, since a grid gives one table" if grid else ".ipynb, .html or .csv"
+        raise InputError(f"--out must end in {wanted}; got {out.name}")
+    if out.resolve() == chapter.path.resolve():
+        raise InputError(f"{out} is the chapter itself; write the run to another file")
+    fixed = checked(given, chapter.parameters)
+    axes = [
+        [checked({name: value}, chapter.parameters) for value in _alternatives(name, values)]
+        for name, values in grid.items()
+    ]
+    if (total := prod(map(len, axes))) > MOST_RUNS:
+        raise InputError(f"the grid has {total:,} combinations; the limit is {MOST_RUNS:,}")
+    runs = [fixed | dict(ChainMap(*choice)) for choice in product(*axes)]
+    if out.resolve() in {Path(graph).resolve() for run in runs for graph in run.get("graphs", [])}:
+        raise InputError(f"{out} is one of the graphs; write the results to another file")
+
+    if kind == ".csv":
+        _collect(chapter, runs, out)
+        return
+    with replacing(out) as draft:
+        notebook = chapter.execute(fixed)
+        text = notebook_page(notebook) if kind == ".html" else nbformat.writes(notebook)
+        draft.write_text(text, encoding="utf-8")
+
+
+def _alternatives(name: str, values: Any) -> list[Any]:
+    if isinstance(values, str):
+        try:
+            values = yaml.load(values if values.startswith("[") else f"[{values}]", yaml.BaseLoader)
+        except yaml.YAMLError:
+            raise InputError(f"cannot read the grid for {name}; write a,b,c") from None
+    if not isinstance(values, list) or not values:
+        raise InputError(f"the grid for {name} must be a list of values, got {values!r}")
+    return values
+
+
+def _collect(chapter: Chapter, runs: list[dict[str, Any]], out: Path) -> None:
+    defaults = {name: parameter.default for name, parameter in chapter.parameters.items()}
+    tables = []
+    for number, parameters in enumerate(runs, start=1):
+        with replacing(out) as draft:  # after every run, so that a failure loses none before it
+            remark(f"{chapter.name}: run {number} of {len(runs)}")
+            if (result := result_of(chapter.execute(parameters))) is None:
+                raise InputError(f"{chapter.name} passes no table to story.colophon")
+            table = pd.read_csv(StringIO(result), dtype=str, keep_default_na=False)
+            for place, (name, value) in enumerate((defaults | parameters).items()):
+                text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+                table.insert(place, f"{name} (parameter)" if name in table else name, text)
+            tables.append(table)
+            draft.write_text(csv_text(pd.concat(tables)), encoding="utf-8")

@@ -1,0 +1,78 @@
+"""What a chapter tells its reader: computed prose, tables and captioned figures.
+
+These are ordinary notebook outputs, so they show in JupyterLab too. When a chapter becomes a
+page, they turn into part of its text.
+"""
+
+import platform
+from base64 import b64encode
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from inspect import cleandoc
+from io import BytesIO
+from typing import Any
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from IPython.display import publish_display_data
+from matplotlib.figure import Figure
+
+from crawlbook.graphs import Graph
+from crawlbook.plots.theme import themed
+from crawlbook.text import markdown_table, plain
+
+__all__ = ["colophon", "figure", "png", "provenance", "say", "table"]
+
+_PACKAGES = ("crawlbook", "numpy", "numba", "scipy", "pandas", "networkx", "igraph", "matplotlib")
+
+
+def say(*sentences: str) -> None:
+    """Show a paragraph of Markdown. Pass users' names through ``plain`` or ``listing``."""
+    _show({"text/markdown": " ".join(cleandoc(part) for part in sentences if part)}, role="text")
+
+
+def table(rows: pd.DataFrame, formats: Mapping[Any, str] | str = "") -> None:
+    """Show a table; see ``markdown_table``."""
+    _show({"text/markdown": markdown_table(rows, formats)}, role="text")
+
+
+def figure(drawing: Figure, caption: str, alt: str) -> None:
+    """Show a figure with its caption in Markdown, and ``alt`` for those who cannot see it."""
+    _show({"image/png": png(drawing), "text/plain": alt}, role="figure")
+    _show({"text/markdown": " ".join(caption.split())}, role="caption")
+
+
+def colophon(graphs: Iterable[Graph], result: pd.DataFrame, /, **parameters: Any) -> None:
+    """End a chapter: record how it was run, and the table that a grid of runs collects."""
+    text = provenance(graphs, parameters)
+    _show({"text/markdown": text}, role="text", result=result.to_csv(index=False))
+
+
+def provenance(graphs: Iterable[Graph], parameters: Mapping[str, Any]) -> str:
+    """A folded note, in Markdown, of parameters, data checksums and versions."""
+    settings = "; ".join(plain(f"{name} = {value!r}") for name, value in parameters.items())
+    versions = ", ".join(f"{package} {version(package)}" for package in _PACKAGES)
+    lines = [
+        f"- Parameters: {settings}",
+        *(
+            f"- {plain(g.name)}: {g.n_nodes:,} nodes, {g.n_edges:,} edges, checksum `{g.checksum}`"
+            for g in graphs
+        ),
+        f"- Python {platform.python_version()}, {versions}",
+    ]
+    summary = "<summary>Parameters, data and versions</summary>"
+    return "\n".join(['<details class="colophon">', summary, "", *lines, "", "</details>"])
+
+
+def png(drawing: Figure) -> str:
+    """Close a figure and return it as a PNG in base64."""
+    image = BytesIO()
+    with themed():  # ticks are made only now, and take the theme that is in force
+        drawing.savefig(image, format="png", dpi=150, metadata={"Software": None})
+    plt.close(drawing)
+    return b64encode(image.getvalue()).decode()
+
+
+def _show(data: dict[str, str], **about: str) -> None:
+    metadata = {"crawlbook": about} | ({"image/png": {"width": 800}} if "image/png" in data else {})
+    publish_display_data({kind: str(value) for kind, value in data.items()}, metadata)

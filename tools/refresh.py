@@ -1,0 +1,21 @@
+"""Execute the committed notebooks in place: all of them, or those named."""
+
+import sys
+from base64 import b64decode
+
+import nbformat
+
+from crawlbook.paths import EDITION
+from crawlbook.publish.chapters import chapters
+
+for chapter in chapters(EDITION):
+    if chapter.name in sys.argv[1:] or not sys.argv[1:]:
+        print(f"executing {chapter.name}", file=sys.stderr)
+        notebook = chapter.execute({})
+        del notebook.metadata["papermill"]
+        nbformat.write(notebook, chapter.path)
+        # The README and the introduction show the figure of the cell tagged "cover".
+        for cell in notebook.cells:
+            if "cover" in cell.metadata.get("tags", []):
+                image = b64decode(cell.outputs[0].data["image/png"])
+                (EDITION / "book" / "static" / "cover.png").write_bytes(image)
