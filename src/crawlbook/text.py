@@ -1,7 +1,7 @@
 """Results as words and Markdown, in which names that users chose stay plain text."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -43,7 +43,7 @@ def title(crawler: str) -> str:
     return crawler.upper() if crawler in STUDY_CRAWLERS else crawler
 
 
-def listing(names: Iterable[object], nothing: str = "none", last: str = "and") -> Markup:
+def listing(names: Iterable[object]) -> Markup:
     """Names of graphs, crawlers or measures as an English list.
 
     Examples
@@ -51,10 +51,9 @@ def listing(names: Iterable[object], nothing: str = "none", last: str = "and") -
     >>> print(listing(["bfs", "mod", "power"]))
     BFS, MOD and power
     """
-    *others, final = [n if isinstance(n, Markup) else plain(title(str(n))) for n in names] or [
-        nothing
-    ]
-    return Markup(f"{', '.join(others)} {last} {final}" if others else final)
+    words = [name if isinstance(name, Markup) else plain(title(str(name))) for name in names]
+    *others, final = words or [plain("none")]
+    return Markup(f"{', '.join(others)} and {final}" if others else final)
 
 
 def counted(number: int, noun: str) -> str:
@@ -84,7 +83,7 @@ def markdown_table(table: pd.DataFrame, formats: Mapping[Any, str] | str = "") -
         default = ".3f" if isinstance(value, float) else ","
         return "–" if pd.isna(value) else format(value, layout or default)
 
-    rows = [
+    rows: list[Sequence[str]] = [
         [plain(title(str(column))) for column in table.columns],
         ["--:" if pd.api.types.is_numeric_dtype(kind) else ":--" for kind in table.dtypes],
         *(list(map(cell, row, table.columns)) for row in table.itertuples(False, None)),

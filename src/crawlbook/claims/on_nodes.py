@@ -37,7 +37,7 @@ def _venn(e: Evidence) -> Finding:
     )
     alike = len(degree & coreness) / len(degree)
     apart = len(eccentricity & (degree | coreness)) / len(eccentricity)
-    text = f"{percent(alike)} of the degree set is in the coreness set; {percent(apart)} of the eccentricity set is in either"
+    text = f"{percent(alike)} of the degree set, and {percent(apart)} of the eccentricity set"
     return text, [alike > 0.75, 0.35 < apart < 0.65]
 
 

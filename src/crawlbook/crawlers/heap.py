@@ -22,9 +22,13 @@ class Heap(NamedTuple):
 
 
 def new_heap(room: Room) -> Heap:
-    columns = (np.empty(room.nodes, kind) for kind in (np.int32, np.float64, np.int64))
-    nodes, scores, ranks = columns
-    return Heap(nodes, scores, ranks, np.full(room.nodes, NONE, np.int32), fields(held=0))
+    return Heap(
+        nodes=np.empty(room.nodes, np.int32),
+        scores=np.empty(room.nodes, np.float64),
+        ranks=np.empty(room.nodes, np.int64),
+        slot=np.full(room.nodes, NONE, np.int32),
+        count=fields(held=0),
+    )
 
 
 @step

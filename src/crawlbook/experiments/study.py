@@ -60,7 +60,7 @@ class Study:
 
     @cached_property
     def leaders(self) -> pd.DataFrame:
-        """The crawler that leads on each graph and measure, ``since`` one budget ``until`` the next."""
+        """Who leads on each graph and measure, ``since`` one budget ``until`` the next."""
         contests = self.by_budget.groupby(_CONTEST, sort=False)
         spans = {contest: leader_spans(rows) for contest, rows in contests}
         return pd.concat(spans, names=_CONTEST).reset_index(_CONTEST).reset_index(drop=True)
@@ -76,7 +76,7 @@ class Study:
         return self.auc.pivot_table("auc", _CONTEST, "crawler", sort=False)
 
     def wins(self) -> pd.DataFrame:
-        """How often each crawler has the best mean AUC, wins beyond the noise, and ties for first."""
+        """How often each crawler has the best mean AUC, wins clearly, and ties for first."""
         rows = self.standings
         tally = {"best": rows.best, "win": rows.verdict == "win", "tie": rows.verdict == "tie"}
         return pd.DataFrame(tally).groupby(rows.crawler, sort=False).sum()
@@ -92,11 +92,6 @@ class Study:
             columns = [*_CONTEST, "queries", "budget", "crawler", "coverage"]
             tables.append(best[columns].assign(tied=tied))
         return pd.concat(tables, ignore_index=True).drop_duplicates([*_CONTEST, "queries"])
-
-    def all_rounders(self) -> pd.DataFrame:
-        """For each graph, the crawler whose worst gap in AUC over the measures is smallest."""
-        worst = self.standings.groupby(["graph", "crawler"], sort=False).gap.min().reset_index()
-        return worst.loc[worst.groupby("graph", sort=False).gap.idxmax()].set_index("graph")
 
     def __repr__(self) -> str:
         return f"{self._heading()}\n{self.table().to_string(float_format='{:.3f}'.format)}"

@@ -13,7 +13,7 @@ from crawlbook.graphs import study_formats
 from crawlbook.graphs.graph import Graph
 from crawlbook.paths import DATA, cache_folder
 
-__all__ = ["DataFile", "Dataset", "fetch", "load_dataset", "names", "registry"]
+__all__ = ["DataFile", "Dataset", "fetch", "load_dataset", "names", "registry", "why_missing"]
 
 _SECONDS_OF_SILENCE = 5  # after which a host counts as unreachable
 
@@ -75,6 +75,16 @@ def fetch(name: str) -> list[Path]:
         If some file cannot be had intact.
     """
     return [_find(file) for file in registry()[one_of(name, names(), "data set")].files]
+
+
+def why_missing(graph: str) -> str | None:
+    """Fetch ``graph`` if it names a data set, and return the reason if it cannot be had."""
+    try:
+        if graph in registry():
+            fetch(graph)
+    except DataUnavailable as error:
+        return str(error)
+    return None
 
 
 def load_dataset(name: str) -> Graph:

@@ -94,7 +94,12 @@ def _search_core(core: _Core, source_weight: Reals, name: str) -> Reals:
 
 @njit(cache=True)
 def _peel_trees(
-    indptr: Ids, indices: Ids, degree: Ids, component_size: Ids, stands_for: Reals, score: Reals
+    indptr: Ids,
+    indices: Ids,
+    degree: np.ndarray,
+    component_size: np.ndarray,
+    stands_for: Reals,
+    score: Reals,
 ) -> None:
     """Fold each leaf into its stem, leaving ``degree`` above 0 only in the core."""
     for first in range(degree.size):

@@ -83,7 +83,7 @@ def _mark(levels: Levels, depth: int, adjacent: _Adjacent, present: bool) -> Non
         adjacent.entry[levels.nodes[entry]] = entry
 
 
-@njit(cache=True, _nrt=False, forceinline=True)
+@njit(cache=True, _nrt=False, forceinline=True)  # type: ignore[call-overload]
 def _sum_rows(
     lists: Lists, node: int, lanes: int, adjacent: _Adjacent, rows: Reals, total: Reals
 ) -> None:

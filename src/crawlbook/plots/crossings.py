@@ -1,9 +1,9 @@
 """When crawls cross from one community into another."""
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
-import numpy as np
 
 from crawlbook.plots.theme import INK, crawler_legend, in_percent, panels, styles, themed
 from crawlbook.text import title

@@ -35,14 +35,16 @@ def trace(run: Crawl, positions: Positions) -> Figure:
     for step, ax in enumerate(axes):
         closed, seen = when["closed"] <= step, when["seen"] <= step
         known = closed[sources] | closed[targets]
-        _edges(ax, xy, sources[~known], targets[~known], color=_FAINT, linewidth=1, linestyle=":")
+        _edges(
+            ax, xy, sources[~known], targets[~known], color="#b0b0b0", linewidth=1, linestyle=":"
+        )
         _edges(ax, xy, sources[known], targets[known], color=INK, linewidth=1.2)
         for node, label in enumerate(graph.labels):
             face, rim, ink = looks[
                 "closed" if closed[node] else "open" if seen[node] else "not seen"
             ]
-            ax.scatter(*xy[node], s=260, facecolor=face, edgecolor=rim, linewidth=1.6, zorder=2)
-            ax.text(*xy[node], str(label), ha="center", va="center", color=ink, size=9)
+            _dots(ax, xy[node], s=260, facecolor=face, edgecolor=rim, linewidth=1.6)
+            ax.annotate(str(label), xy[node], ha="center", va="center", color=ink, size=9)
         ax.set_title(f"{step + 1}. query {run.order[step]}")
         ax.margins(0.11)
     _dot_legend(figure, {state: look[:2] for state, look in looks.items()})
@@ -59,11 +61,9 @@ def footprints(runs: Sequence[Crawl], positions: Positions) -> Figure:
         when = discovery_steps(run.graph, run.positions)
         closed, seen = (when[state] < run.positions.size for state in ("closed", "seen"))
         _edges(ax, xy, *run.graph.edges(), color="#e4e4e4", linewidth=0.4)
-        ax.scatter(
-            *xy[seen & ~closed].T, s=9, facecolor="white", edgecolor=colour, lw=0.7, zorder=2
-        )
-        ax.scatter(*xy[closed].T, s=13, color=colour, linewidth=0, zorder=3)
-        ax.scatter(*xy[run.positions[0]], s=130, marker="*", color=INK, edgecolor="white", zorder=4)
+        _dots(ax, xy[seen & ~closed], s=9, facecolor="white", edgecolor=colour, lw=0.7)
+        _dots(ax, xy[closed], s=13, color=colour, linewidth=0, zorder=3)
+        _dots(ax, xy[run.positions[0]], s=130, marker="*", color=INK, edgecolor="white", zorder=4)
         ax.set(title=f"{title(run.crawler)}: {seen.sum():,} seen", aspect="equal")
         ax.margins(0.02)
     _dot_legend(figure, {"closed": (INK, INK), "open": ("white", INK)})
@@ -78,7 +78,7 @@ def network(graph: Graph, positions: Positions, closed: Sequence[Hashable]) -> F
     _edges(ax, xy, *graph.edges(), color="#b5b5b5", linewidth=0.6)
     sizes = 8 + 60 * np.sqrt(np.diff(graph.indptr) / np.diff(graph.indptr).max())
     faces = np.where(filled, MEASURE_COLOURS[1], "white")
-    ax.scatter(*xy.T, s=sizes, facecolor=faces, edgecolor=MEASURE_COLOURS[1], lw=0.8, zorder=2)
+    _dots(ax, xy, s=sizes, facecolor=faces, edgecolor=MEASURE_COLOURS[1], lw=0.8)
     _dot_legend(
         figure, {"closed": (MEASURE_COLOURS[1],) * 2, "open": ("white", MEASURE_COLOURS[1])}
     )
@@ -94,9 +94,10 @@ def communities(graph: Graph, far: np.ndarray, xy: np.ndarray) -> Figure:
     xy[:, 0] *= -1 if xy[far, 0].mean() < 0 else 1
     sources, targets = graph.edges()
     across = far[sources] != far[targets]
-    haze = float(np.clip(3000 / graph.n_edges, 0.02, 0.6))
+    degree = np.diff(graph.indptr)  # edges fade where they are crowded
+    haze = np.clip(2 / np.minimum(degree[sources], degree[targets])[~across], 0.02, 0.5)
     _edges(ax, xy, sources[~across], targets[~across], color="#777777", lw=0.3, alpha=haze)
-    ax.scatter(*xy.T, s=7, color=np.where(far, _FAR, _NEAR), linewidth=0, zorder=2)
+    _dots(ax, xy, s=7, color=np.where(far, _FAR, _NEAR), linewidth=0)
     bold = float(np.clip(40 / across.sum(), 0.06, 0.9))
     _edges(ax, xy, sources[across], targets[across], color=_BRIDGE, lw=0.8, alpha=bold, zorder=3)
     ax.set_aspect("equal", adjustable="datalim")
@@ -106,6 +107,10 @@ def communities(graph: Graph, far: np.ndarray, xy: np.ndarray) -> Figure:
 
 def _array(graph: Graph, positions: Positions) -> np.ndarray:
     return np.array([positions[label] for label in graph.labels], float)
+
+
+def _dots(ax: Axes, xy: np.ndarray, **look: Any) -> None:
+    ax.scatter(xy[..., 0], xy[..., 1], **{"zorder": 2} | look)
 
 
 def _edges(ax: Axes, xy: np.ndarray, sources: np.ndarray, targets: np.ndarray, **look: Any) -> None:

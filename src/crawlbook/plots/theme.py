@@ -52,6 +52,7 @@ def themed() -> Iterator[None]:
         "font.sans-serif": ["DejaVu Sans"],  # ships with matplotlib, so figures match everywhere
         "text.parse_math": False,  # a name with dollar signs is not a formula
         "figure.constrained_layout.use": True,
+        "figure.constrained_layout.wspace": 0.05,
         "figure.labelsize": "medium",
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -86,7 +87,9 @@ def panels(count: int, height: float, columns: int = 3, **share: Any) -> tuple[F
 
 def crawler_legend(figure: Figure, crawlers: Sequence[str], solid: bool = False) -> None:
     """Name the crawlers above the figure, by their lines or by solid blocks of their colours."""
-    block = {"linewidth": 7, "linestyle": "solid", "solid_capstyle": "butt"} if solid else {}
+    block: dict[str, Any] = (
+        {"linewidth": 7, "linestyle": "solid", "solid_capstyle": "butt"} if solid else {}
+    )
     lines = [Line2D([], [], **style | block) for style in styles(crawlers).values()]
     names = [title(crawler) for crawler in crawlers]
     figure.legend(lines, names, loc="outside upper center", ncols=6, handlelength=2.6)

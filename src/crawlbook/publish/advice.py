@@ -11,7 +11,7 @@ __all__ = ["advice", "advice_table", "auc_table", "choice_labels", "leader_table
 
 
 def auc_table(study: Study, graph: str) -> pd.DataFrame:
-    """Mean AUC by measure and crawler, and who is first; ``=`` joins those tied within the noise."""
+    """Mean AUC by measure and crawler, and who is first; ``=`` joins those that tie."""
     rows = study.standings[study.standings.graph == graph]
     table = study.table().loc[graph].rename(columns=title)
     ahead = rows[rows.verdict != "behind"].sort_values("auc", ascending=False, kind="stable")
@@ -20,7 +20,7 @@ def auc_table(study: Study, graph: str) -> pd.DataFrame:
 
 
 def advice_table(study: Study, graph: str, budgets: Sequence[float] = BUDGETS) -> pd.DataFrame:
-    """By goal and budget, the best crawler and its coverage; ``~`` marks a lead within the noise."""
+    """By goal and budget, the best crawler and its coverage; ``~`` marks a tie."""
     rows = study.recommend(budgets).query("graph == @graph")
     rows = rows.assign(choice=choice_labels(rows))
     table = rows.pivot(index="measure", columns="queries", values="choice").loc[study.measures]
@@ -43,23 +43,26 @@ def leader_table(study: Study, *measures: str) -> pd.DataFrame:
     return words.unstack().loc[list(study.graphs), list(measures)].reset_index()
 
 
-def advice(study: Study, graph: str) -> str:
-    """One crawler to use when the goal is open, and what that choice costs. Plain text."""
+def advice(study: Study, graph: str, budgets: Sequence[float] = BUDGETS) -> str:
+    """The crawler with the least relative shortfall over goals and budgets, in plain text."""
     if len(study.crawlers) == 1:
-        return (
-            f"Only {title(study.crawlers[0])} ran on {graph}, so there is nothing to choose from."
+        return f"Only {title(study.crawlers[0])} ran on {graph}, so there is no choice to make."
+    rows = pd.concat(map(study.at, budgets)).query("graph == @graph")
+    rows = rows[~rows.index.duplicated()]
+    shortfall = (rows.gap / (rows.coverage - rows.gap)).fillna(0)
+    choice = shortfall.groupby(rows.crawler, sort=False).mean().idxmax()
+    own = rows[rows.crawler == choice]
+    beaten = own[own.verdict == "behind"]
+    words = (
+        f"For {graph}, use {title(choice)}. It is first, or tied for first, in "
+        f"{len(own) - len(beaten)} of {counted(len(own), 'pairing')} of goal and budget."
+    )
+    if len(beaten):
+        worst = beaten.loc[shortfall[beaten.index].idxmin()]
+        best = rows[rows.best & (rows.measure == worst.measure) & (rows.queries == worst.queries)]
+        words += (
+            f" Its weakest is {worst.measure} at a budget of {percent(worst.budget)}, where it "
+            f"reaches {percent(worst.coverage)} and {title(best.crawler.item())} "
+            f"{percent(best.coverage.item())}."
         )
-    choice = study.all_rounders().crawler[graph]
-    rows = study.standings[study.standings.graph == graph]
-    own, best = rows[rows.crawler == choice], rows[rows.best].set_index("measure").crawler
-    worst = own.loc[own.gap.idxmin()]
-    if worst.gap == 0:
-        reason = "no crawler has a higher mean AUC on any goal."
-    else:
-        reason = (
-            f"it is first or tied for first on {(own.verdict != 'behind').sum()} of "
-            f"{counted(len(own), 'goal')}, and at worst {-worst.gap:.3f} of AUC behind "
-            f"({title(best[worst.measure])}, on {worst.measure})."
-        )
-    caution = " One start cannot tell a lead from luck." * (study.settings["starts"] == 1)
-    return f"If you must pick one crawler for {graph}, pick {title(choice)}: {reason}{caution}"
+    return words + " One start cannot tell a lead from luck." * (study.settings["starts"] == 1)

@@ -13,6 +13,7 @@ from jupyter_client.manager import AsyncKernelManager
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 from crawlbook.errors import InputError, one_of
+from crawlbook.experiments.inputs import as_list
 from crawlbook.paths import EDITION
 from crawlbook.publish.parameters import Parameter, declared
 
@@ -46,6 +47,15 @@ class Chapter:
     def bundled(self) -> dict[str, Any]:
         """The parameters with which the chapter needs no download."""
         return dict(self.published.metadata.get("crawlbook", {}).get("bundled", {}))
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: parameter.default for name, parameter in self.parameters.items()}
+
+    def graphs(self, parameters: Mapping[str, Any]) -> list[str]:
+        """The names or paths of the graphs that a run with these parameters reads."""
+        graphs = (self.defaults | dict(parameters)).get("graphs")
+        return as_list(graphs, "graphs") if graphs else []
 
     def execute(self, parameters: Mapping[str, Any]) -> nbformat.NotebookNode:
         """Run the chapter in the current folder, passing its progress and remarks to stderr."""

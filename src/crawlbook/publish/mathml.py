@@ -9,7 +9,7 @@ __all__ = ["setup"]
 
 
 def setup(app: Sphinx) -> None:
-    app.add_html_math_renderer("mathml", (_visit, None), (_visit, None))  # type: ignore[arg-type]
+    app.add_html_math_renderer("mathml", (_visit, None), (_visit, None))
 
 
 def _visit(writer: HTML5Translator, node: nodes.Element) -> None:

@@ -70,7 +70,6 @@ def _alternatives(name: str, values: Any) -> list[Any]:
 
 
 def _collect(chapter: Chapter, runs: list[dict[str, Any]], out: Path) -> None:
-    defaults = {name: parameter.default for name, parameter in chapter.parameters.items()}
     tables = []
     for number, parameters in enumerate(runs, start=1):
         with replacing(out) as draft:  # after every run, so that a failure loses none before it
@@ -78,7 +77,7 @@ def _collect(chapter: Chapter, runs: list[dict[str, Any]], out: Path) -> None:
             if (result := result_of(chapter.execute(parameters))) is None:
                 raise InputError(f"{chapter.name} passes no table to story.colophon")
             table = pd.read_csv(StringIO(result), dtype=str, keep_default_na=False)
-            for place, (name, value) in enumerate((defaults | parameters).items()):
+            for place, (name, value) in enumerate((chapter.defaults | parameters).items()):
                 text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
                 table.insert(place, f"{name} (parameter)" if name in table else name, text)
             tables.append(table)

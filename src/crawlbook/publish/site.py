@@ -17,8 +17,7 @@ from typing import Any
 import nbformat
 
 from crawlbook.errors import DataUnavailable, InputError, one_of, remark
-from crawlbook.experiments.inputs import as_list
-from crawlbook.graphs import datasets
+from crawlbook.graphs.datasets import why_missing
 from crawlbook.paths import EDITION
 from crawlbook.publish.chapters import Chapter, chapters
 from crawlbook.publish.narration import narrated
@@ -54,7 +53,7 @@ def build(book: Path, out: Path, bundled: bool, given: Mapping[str, Any]) -> dic
     alone. A chapter whose own data cannot be had keeps its published outputs.
     """
     plan, summary = _plan(chapters(book), bundled, given), {}
-    missing = cache(_why_missing)  # so that an unreachable host is tried once, not per chapter
+    missing = cache(why_missing)  # so that an unreachable host is tried once, not per chapter
     for _, parameters in plan:
         if reason := next(filter(None, map(missing, parameters.get("graphs", []))), None):
             raise DataUnavailable(reason)
@@ -64,13 +63,7 @@ def build(book: Path, out: Path, bundled: bool, given: Mapping[str, Any]) -> dic
         stage, notebooks = Path(scratch), {}
         copy_book(stage, book)
         for chapter, parameters in plan:
-            defaults = {name: known.default for name, known in chapter.parameters.items()}
-            graphs = (
-                as_list((defaults | parameters).get("graphs", ""), "graphs")
-                if "graphs" in defaults
-                else []
-            )
-            absent = next(filter(missing, graphs), None)
+            absent = next(filter(missing, chapter.graphs(parameters)), None)
             if absent:
                 notebook = chapter.published
                 summary[chapter.name] = f"kept its published outputs: {missing(absent)}"
@@ -104,15 +97,6 @@ def _plan(
         parameters = (chapter.bundled if bundled else {}) | shared | own
         plan.append((chapter, checked(parameters, chapter.parameters)))
     return plan
-
-
-def _why_missing(graph: str) -> str | None:
-    try:
-        if graph in datasets.names():
-            datasets.fetch(graph)
-    except DataUnavailable as error:
-        return str(error)
-    return None
 
 
 def _stage(notebook: nbformat.NotebookNode, path: Path, absent: str | None) -> None:

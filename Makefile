@@ -1,0 +1,45 @@
+PYTHON ?= python3
+UV := .tools/bin/uv
+BIN := .venv/bin
+# A second environment on the system's Python, for Debian's python3-graph-tool.
+GRAPH_TOOL := .venv-graph-tool/bin
+
+.PHONY: book test setup lab lint bench test-graph-tool refresh
+
+book: setup
+	$(BIN)/crawlbook build
+
+test: setup
+	$(BIN)/pytest $(TESTS)
+
+setup: $(UV)
+	$(UV) sync --locked --inexact --quiet
+
+lab: $(UV)
+	$(UV) run --locked --group lab jupyter lab notebooks
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: setup
+	$(BIN)/python benchmarks/crawlers.py
+	$(BIN)/python benchmarks/centralities.py
+	$(BIN)/python benchmarks/interfaces.py
+	$(BIN)/python benchmarks/reading.py
+
+test-graph-tool: $(GRAPH_TOOL)/pytest
+	$(GRAPH_TOOL)/pytest -m graph_tool tests
+
+refresh: $(GRAPH_TOOL)/pytest
+	$(GRAPH_TOOL)/python tools/refresh.py $(CHAPTERS)
+
+$(UV):
+	$(PYTHON) tools/get_uv.py
+
+# Debian's graph-tool is built against NumPy 1, and crashes under NumPy 2.
+$(GRAPH_TOOL)/pytest: pyproject.toml | $(UV)
+	$(UV) venv --quiet --allow-existing --python /usr/bin/python3 --system-site-packages .venv-graph-tool
+	$(UV) pip install --quiet --python $(GRAPH_TOOL)/python --editable . --group dev "numpy<2" "pyarrow<26"
+	touch $@

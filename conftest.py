@@ -1,0 +1,46 @@
+"""Settings shared by the tests, the docstring examples and the notebook checks."""
+
+import os
+from functools import cache
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import settings
+
+os.environ.update(CRAWLBOOK_OFFLINE="1", TQDM_DISABLE="1")  # tqdm reads it on import
+
+from crawlbook.graphs.datasets import why_missing
+from crawlbook.paths import cache_folder
+from crawlbook.publish.chapters import Chapter
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_configure(config):
+    # Downloads in the user's cache are welcome, but scores from earlier code must not be reused.
+    os.environ.setdefault("CRAWLBOOK_DATA", str(cache_folder() / "data"))
+    scratch = TemporaryDirectory()
+    os.environ["CRAWLBOOK_CACHE"] = scratch.name
+    config.add_cleanup(scratch.cleanup)
+
+
+def pytest_collection_modifyitems(items):
+    """Skip what needs an absent data set: a chapter, or a test marked `needs`."""
+    missing, graphs_of = cache(why_missing), cache(lambda path: Chapter(path).graphs({}))
+    for item in items:
+        needed = [name for mark in item.iter_markers("needs") for name in mark.args]
+        if item.path.suffix == ".ipynb":
+            needed = graphs_of(item.path)
+        if absent := next(filter(missing, needed), None):
+            item.add_marker(pytest.mark.skip(f"needs the data: run `crawlbook data {absent}`"))
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

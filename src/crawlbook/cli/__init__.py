@@ -1,0 +1,39 @@
+"""The command line. Each command imports what it needs, so that ``--help`` is instant."""
+
+import sys
+
+import click
+
+from crawlbook.cli import answers, book, files
+from crawlbook.errors import InputError, remark
+
+__all__ = ["main"]
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="crawlbook")
+def commands() -> None:
+    """An executable book about collecting networks.
+
+    A GRAPH is a file, or the name of a data set (see `crawlbook data`).
+    """
+
+
+for module in (answers, book, files):
+    for name in module.__all__:
+        commands.add_command(getattr(module, name))
+
+
+def main() -> None:
+    """Run a command. A user's mistake gets one line and a non-zero exit."""
+    try:
+        sys.exit(commands(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.Abort:
+        remark("crawlbook: stopped")
+        sys.exit(130)
+    except click.ClickException as error:
+        sys.exit(f"crawlbook: {error.format_message()}")
+    except (InputError, OSError) as error:
+        sys.exit(f"crawlbook: {error}")

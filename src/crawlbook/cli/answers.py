@@ -1,0 +1,87 @@
+"""Commands that answer a question about a graph."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from crawlbook.cli import options
+from crawlbook.errors import one_of, remark
+
+__all__ = ["centrality", "compare", "stats"]
+
+
+@click.command()
+@click.argument("graphs", nargs=-1, required=True, metavar="GRAPH...")
+@click.option("--crawlers", default="rc,rw,dfs,bfs,mod,de")
+@click.option("--measures", default="nodes,degree,coreness,betweenness,eccentricity")
+@click.option("--starts", default=8, help="Random starts, shared by all crawlers.")
+@click.option("--top", default=0.1, help="The share of nodes that are targets.")
+@click.option("--ties", default="share", help="Nodes tied at the cut: share or all.")
+@click.option("--count", default="closed", help="When a target counts: closed or seen.")
+@click.option("--budget", type=float, help="Stop at this many queries, or this share if below 1.")
+@options.samples
+@options.seed
+@click.option(
+    "--out", type=options.FOLDER, help="A folder for auc.csv, curves.csv and report.html."
+)
+def compare(
+    graphs: tuple[str, ...], budget: float | None, out: Path | None, **settings: Any
+) -> None:
+    """Find the best crawler for each goal and budget."""
+    from crawlbook import experiments
+    from crawlbook.publish.advice import advice, advice_table, auc_table
+
+    if out:
+        out.mkdir(parents=True, exist_ok=True)  # fail before the work rather than after it
+    study = experiments.compare(graphs, budget=1 if budget == 1 else budget, **settings)
+    for name in study.graphs:
+        auc = auc_table(study, name).to_string(index=False, float_format="{:.3f}".format)
+        click.echo(f"{name}: mean AUC (= joins crawlers tied within the noise)\n{auc}\n")
+        by_budget = advice_table(study, name).to_string(index=False)
+        click.echo(f"Best crawler and its coverage, by budget (~ within the noise)\n{by_budget}\n")
+        click.echo(f"{advice(study, name)}\n")
+    if out:
+        from crawlbook.publish.report import write_report
+
+        write_report(study, out)
+        remark(f"wrote {out / 'report.html'}, auc.csv and curves.csv")
+
+
+@click.command()
+@click.argument("graph")
+@options.directed
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def stats(graph: str, directed: bool | None, as_json: bool) -> None:
+    """Print a graph's size, degrees, components and clustering."""
+    from crawlbook import graphs, measures
+
+    found = measures.stats(graphs.load(graph, directed=directed))
+    lines = (f"{k:26}{format(v, '.6g' if isinstance(v, float) else '')}" for k, v in found.items())
+    click.echo(json.dumps(found, indent=2) if as_json else "\n".join(lines))
+
+
+@click.command()
+@click.argument("graph")
+@click.argument("measure")
+@options.directed
+@options.samples
+@options.seed
+def centrality(
+    graph: str, measure: str, directed: bool | None, samples: int | None, seed: int
+) -> None:
+    """Print every node's score as CSV.
+
+    MEASURE is degree, coreness, betweenness, eccentricity, pagerank, hub or authority.
+    """
+    from crawlbook import graphs, measures
+    from crawlbook.text import csv_text
+
+    measure = one_of(measure, measures.influence.CENTRALITIES, "measure")
+    score = measures.centrality(
+        graphs.load(graph, directed=directed), measure, samples=samples, seed=seed
+    )
+    if samples is not None:
+        remark(f"these values are estimates from {samples:,} sampled sources")
+    click.echo(csv_text(score.reset_index(name="estimate" if samples else "value")), nl=False)

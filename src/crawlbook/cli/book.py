@@ -1,0 +1,72 @@
+"""Commands that execute and render chapters."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from crawlbook.cli import options
+from crawlbook.errors import InputError, remark
+
+__all__ = ["build", "init", "run"]
+
+
+@click.command()
+@click.option("--bundled", is_flag=True, help="Execute every chapter on the bundled graphs.")
+@options.parameter_file
+@click.option("--out", type=options.FOLDER, default="_build/html", help="The folder for the site.")
+def build(bundled: bool, file: Path | None, out: Path) -> None:
+    """Execute the chapters and render the book."""
+    from crawlbook.publish import chapters, parameters, site
+
+    given = parameters.from_file(file) if file else {}
+    for chapter, outcome in site.build(chapters.book_folder(), out, bundled, given).items():
+        click.echo(f"{chapter}: {outcome}")
+    click.echo(f"The book is at {out / 'index.html'}")
+
+
+@click.command()
+@click.argument("folder", type=options.FOLDER)
+def init(folder: Path) -> None:
+    """Make an editable copy of the book."""
+    from crawlbook.publish.site import copy_book
+
+    copy_book(folder)
+    click.echo(f"Edit the notebooks in {folder}, then run `crawlbook build` there.")
+
+
+@click.command(add_help_option=False)
+@click.argument("chapter", required=False)
+@click.option("-p", "pairs", nargs=2, multiple=True, metavar="NAME VALUE", help="Set a parameter.")
+@options.parameter_file
+@click.option("--grid", nargs=2, multiple=True, metavar="NAME A,B", help="Run once per value.")
+@click.option("--out", type=options.PATH, help="An .ipynb, an .html, or a .csv of results.")
+@click.option("-h", "--help", "explain", is_flag=True, help="List a chapter's parameters.")
+def run(
+    chapter: str | None, pairs: Any, file: Path | None, grid: Any, out: Path | None, explain: bool
+) -> None:
+    """Execute one chapter with new parameters."""
+    from crawlbook.publish import chapters, parameters, runs
+
+    if explain or chapter is None:
+        click.echo(click.get_current_context().get_help())
+        if chapter is None:
+            names = [known.name for known in chapters.chapters(chapters.book_folder())]
+            click.echo("\n  ".join(["\nChapters:", *names]))
+        else:
+            click.echo(f"\nParameters of {chapter}:")
+            for name, (default, meaning) in chapters.find_chapter(chapter).parameters.items():
+                click.echo(f"  {name} = {default!r}\n      {meaning}")
+        return
+    found, given = chapters.find_chapter(chapter), parameters.from_file(file) if file else {}
+    axes = given.pop("grid", {})
+    if not isinstance(axes, dict):
+        raise InputError("under grid, write indented lines of `name: [a, b]`")
+    given |= dict(pairs)
+    parameters.checked(given, found.parameters)
+    if out is None:
+        raise InputError("say where the result goes, as in --out run.html")
+    runs.run_chapter(
+        found, given, {k: v for k, v in axes.items() if k not in dict(pairs)} | dict(grid), out
+    )
+    remark(f"wrote {out}")

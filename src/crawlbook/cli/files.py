@@ -1,0 +1,45 @@
+"""Commands that handle graph files, data sets and stored scores."""
+
+from pathlib import Path
+
+import click
+
+from crawlbook.cli import options
+
+__all__ = ["convert", "data", "scores"]
+
+
+@click.command()
+@click.argument("source", metavar="IN")
+@click.argument("target", metavar="OUT", type=options.PATH)
+@options.directed
+def convert(source: str, target: Path, directed: bool | None) -> None:
+    """Write a graph as .csv, .tsv, .txt, .parquet, .gexf or .graphml."""
+    from crawlbook import graphs
+
+    graphs.save(graphs.load(source, directed=directed), target)
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+def data(names: tuple[str, ...]) -> None:
+    """List the data sets, or fetch the named ones and print their files."""
+    from crawlbook.graphs import datasets
+
+    for name in names:
+        click.echo("\n".join(map(str, datasets.fetch(name))))
+    if not names:
+        for name, dataset in datasets.registry().items():
+            click.echo(f"{name}: {dataset.about}\n  Credit: {dataset.credit}\n  {dataset.terms}")
+
+
+@click.command()
+@click.argument("graphs", nargs=-1, metavar="[GRAPH]...")
+@click.option("--write", is_flag=True, help="Store the new scores instead of checking them.")
+def scores(graphs: tuple[str, ...], write: bool) -> None:
+    """Recompute the stored betweenness scores and check them."""
+    from crawlbook.graphs import load
+    from crawlbook.measures import stored
+
+    for graph in map(load, graphs or stored.PUBLISHED_GRAPHS):
+        click.echo(f"{graph.name}: {stored.publish(graph) if write else stored.verify(graph)}")
