@@ -67,7 +67,7 @@ class Graph:
 
     def position(self, label: Hashable) -> int:
         """The number of the node called ``label``."""
-        if label not in self.labels:
+        if not isinstance(label, Hashable) or label not in self.labels:
             example = self.labels[:1].tolist()
             hint = f"; its labels look like {example[0]!r}" if example else ""
             raise InputError(f"{self.name} has no node {label!r}{hint}")

@@ -109,8 +109,8 @@ def _array(graph: Graph, positions: Positions) -> np.ndarray:
     return np.array([positions[label] for label in graph.labels], float)
 
 
-def _dots(ax: Axes, xy: np.ndarray, **look: Any) -> None:
-    ax.scatter(xy[..., 0], xy[..., 1], **{"zorder": 2} | look)
+def _dots(ax: Axes, xy: np.ndarray, zorder: int = 2, **look: Any) -> None:
+    ax.scatter(xy[..., 0], xy[..., 1], zorder=zorder, **look)
 
 
 def _edges(ax: Axes, xy: np.ndarray, sources: np.ndarray, targets: np.ndarray, **look: Any) -> None:

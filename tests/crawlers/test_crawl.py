@@ -1,0 +1,125 @@
+from itertools import islice
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from random_graphs import graphs, seeds
+
+import crawlbook as cb
+from crawlbook.crawlers import STUDY_CRAWLERS
+
+
+class Newest(cb.Crawler):
+    def choose(self):
+        return max(self.sample.open)
+
+
+every_crawler = pytest.mark.parametrize("crawler", [*STUDY_CRAWLERS, Newest])
+any_graph = graphs(most_nodes=40) | graphs(directed=True, most_nodes=40)
+
+
+@every_crawler
+def test_a_crawl_stops_at_the_edge_of_its_component(crawler, caplog):
+    order = cb.crawl(nx.Graph(["ab", "bc", "xy"]), crawler, start="a", budget=5).order
+    assert order.tolist() == ["a", "b", "c"]
+    assert "reaches only 3 of 5" in caplog.text
+
+
+@every_crawler
+@settings(max_examples=40)
+@given(graph=any_graph, seed=seeds)
+def test_a_full_crawl_closes_exactly_what_the_start_reaches(crawler, graph, seed):
+    start, *rest = cb.crawl(graph, crawler, seed=seed).order
+    assert sorted(rest) == sorted(nx.descendants(graph, start))
+
+
+@every_crawler
+@settings(max_examples=25)
+@given(graph=any_graph, seed=seeds)
+def test_a_live_crawl_takes_the_same_order(crawler, graph, seed):
+    order = cb.crawl(graph, crawler, seed=seed).order.tolist()
+
+    def query(node):  # backwards, with repeats and a loop, as a web page might list them
+        return [*reversed(list(graph[node])), node, *graph[node]]
+
+    live = cb.explore(query, order[0], crawler, seed=seed, directed=graph.is_directed())
+    assert list(live) == order
+
+
+@every_crawler
+@settings(max_examples=25)
+@given(graph=graphs(most_nodes=40), seed=seeds, budget=st.integers(1, 15))
+def test_no_crawler_peeks(crawler, graph, seed, budget):
+    order = cb.crawl(graph, crawler, 0, budget + 1, seed).order.tolist()
+    closed = order[:budget]
+    other = nx.Graph(graph.edges(closed))
+    other.add_nodes_from(closed)
+    nx.add_path(other, [-1, *(node for node in other if node not in closed), 1000])
+    assert cb.crawl(other, crawler, 0, budget + 1, seed).order.tolist() == order
+
+
+@every_crawler
+def test_a_budget_only_cuts_the_order_short(crawler):
+    graph = cb.load(nx.powerlaw_cluster_graph(200, 3, 0.5, seed=1))
+    full = cb.crawl(graph, crawler).order.tolist()
+    for budget, queries in [(0, 0), (1, 1), (17, 17), (0.1, 20), (1e2, 100), (10**12, 200)]:
+        assert cb.crawl(graph, crawler, budget=budget).order.tolist() == full[:queries]
+
+
+@every_crawler
+def test_the_order_of_edges_leaves_no_trace(crawler):
+    graph = nx.relabel_nodes(nx.powerlaw_cluster_graph(80, 2, 0.5, seed=2), "n{}".format)
+    backwards = nx.Graph([(b, a) for a, b in reversed(list(graph.edges))])
+    assert cb.crawl(graph, crawler).order.equals(cb.crawl(backwards, crawler).order)
+
+
+def test_a_walk_escapes_from_a_directed_trap():
+    trap = nx.DiGraph(["sa", "ab", "ba", "sx", "xy", "yx"])
+    assert sorted(cb.crawl(trap, "rw", start="s").order) == list("absxy")
+
+
+def test_a_walk_that_outlasts_one_kernel_call_keeps_its_order():
+    path = nx.path_graph(1500)
+    order = cb.crawl(path, "rw", start=0).order.tolist()
+    assert order == list(range(1500))
+
+
+def test_a_live_crawl_makes_no_query_beyond_its_budget():
+    asked = []
+    pages = cb.explore(lambda n: asked.append(n) or [2 * n, 2 * n + 1], 1, "de")
+    assert list(islice(pages, 50)) == asked
+
+
+@given(graph=any_graph, seed=seeds, budget=st.integers(1, 10))
+def test_the_sample_is_what_the_replies_showed(graph, seed, budget):
+    run = cb.crawl(graph, "rc", budget=budget, seed=seed)
+    expected = type(graph)(list(graph.edges(run.order)))
+    expected.add_nodes_from(run.order)
+    sample = run.sample().to_networkx()
+    assert set(sample) == set(expected)
+    assert all(set(sample[node]) == set(expected[node]) for node in sample)
+
+
+def test_the_sample_keeps_weights():
+    graph = nx.Graph([("a", "b", {"weight": 2.5}), ("b", "c", {"weight": 4.0})])
+    sample = cb.crawl(graph, start="a", budget=1).sample().to_networkx()
+    assert list(sample.edges(data="weight")) == [("a", "b", 2.5)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"crawler": "bsf"}, "unknown crawler 'bsf'"),
+        ({"crawler": len}, "subclass of crawlbook.Crawler"),
+        ({"start": "0"}, "no node '0'; its labels look like 0"),
+        ({"start": [0]}, r"no node \[0\]"),
+        ({"budget": -1}, "budget must be"),
+        ({"budget": 2.5}, "budget must be"),
+        ({"budget": "ten"}, "budget must be"),
+        ({"seed": -1}, "seed must be"),
+    ],
+)
+def test_mistakes_are_named(arguments, message):
+    with pytest.raises(cb.InputError, match=message):
+        cb.crawl(nx.path_graph(3), **arguments)
