@@ -4,6 +4,8 @@ BIN := .venv/bin
 # A second environment on the system's Python, for Debian's python3-graph-tool.
 GRAPH_TOOL := .venv-graph-tool/bin
 
+test-graph-tool refresh: export NUMBA_CACHE_DIR = .venv-graph-tool/numba
+
 .PHONY: book test setup lab lint bench test-graph-tool refresh
 
 book: setup

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from numba import config
@@ -24,7 +24,9 @@ def progress(what: str, total: int) -> tqdm:
     if hasattr(_worker, "abandoned"):  # the caller of in_parallel already shows one
         return tqdm(disable=True)
     layout = "{desc}: {percentage:3.0f}%|{bar:30}| {elapsed}, about {remaining} to go"
-    return tqdm(desc=what, total=total, delay=2, mininterval=1, leave=False, bar_format=layout)
+    return tqdm(
+        desc=what, total=total, delay=2, mininterval=1, miniters=0, leave=False, bar_format=layout
+    )
 
 
 def stop_if_abandoned() -> None:
@@ -48,6 +50,8 @@ def in_parallel(
                 # Staying only a little ahead bounds the results held in memory.
                 ahead = tasks[done + len(running) : done + 8 * THREADS]
                 running.extend(pool.submit(work, task) for task in ahead)
+                while wait([running[0]], timeout=1).not_done:
+                    bar.update(0)  # a long task must not leave the user without a sign of life
                 yield running.popleft().result()
                 bar.update()
     finally:

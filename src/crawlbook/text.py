@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from crawlbook.crawlers.catalogue import STUDY_CRAWLERS
+from crawlbook.crawlers.catalogue import RULES
 
 __all__ = [
     "Markup",
@@ -39,8 +39,8 @@ def plain(text: object) -> Markup:
 
 
 def title(crawler: str) -> str:
-    """A crawler's name in prose: the study's six are initials."""
-    return crawler.upper() if crawler in STUDY_CRAWLERS else crawler
+    """A crawler's name in prose: the built-in ones are initials."""
+    return crawler.upper() if crawler in RULES else crawler
 
 
 def listing(names: Iterable[object]) -> Markup:
@@ -78,7 +78,7 @@ def markdown_table(table: pd.DataFrame, formats: Mapping[Any, str] | str = "") -
 
     def cell(value: Any, column: Any) -> str:
         if isinstance(value, str):
-            return plain(value)
+            return plain(value).replace("&#10;", "<br>")
         layout = formats if isinstance(formats, str) else formats.get(column, "")
         default = ".3f" if isinstance(value, float) else ","
         return "–" if pd.isna(value) else format(value, layout or default)

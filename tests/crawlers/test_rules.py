@@ -12,7 +12,7 @@ from random_graphs import graphs, seeds
 from scipy.stats import chisquare
 
 import crawlbook as cb
-from crawlbook.crawlers import STUDY_CRAWLERS
+from crawlbook.crawlers.catalogue import RULES
 
 
 class Replay:
@@ -61,7 +61,13 @@ class Replay:
     def mod(self):
         return lowest(self.open, lambda node: tuple(-part for part in self.rank(node)))
 
-    def de(self):
+    def de_high(self):
+        return self.de(tie_order=-1)
+
+    def de(self, tie_order=1):
+        def demerit(node):
+            return -self.score(node), *(tie_order * part for part in self.rank(node))
+
         ranks = sorted(map(self.rank, self.open))
         bottom = int(Fraction(4, 5) * len(ranks))
         if bottom == 0:
@@ -70,13 +76,13 @@ class Replay:
             return [node for node in self.open if self.rank(node) <= ranks[bottom - 1]]
         maybe_top = [node for node in self.open if self.rank(node) >= ranks[bottom]]
         surely_top = [node for node in self.open if self.rank(node) > ranks[bottom - 1]]
-        bar = min(map(self.demerit, surely_top), default=(0, (np.inf, 0)))
-        return [node for node in maybe_top if self.demerit(node) <= bar]
+        bar = min(map(demerit, surely_top), default=(np.inf,))
+        return [node for node in maybe_top if demerit(node) <= bar]
 
-    def demerit(self, node):
+    def score(self, node):
         pairs = list(combinations([n for n in self.graph[node] if n in self.closed], 2))
         clustering = Fraction(sum(self.graph.has_edge(*pair) for pair in pairs), len(pairs) or 1)
-        return -self.observed(node) * (1 - clustering), self.rank(node)
+        return self.observed(node) * (1 - clustering)
 
 
 def lowest(nodes, key):
@@ -84,19 +90,19 @@ def lowest(nodes, key):
     return [node for node in nodes if key(node) == least]
 
 
-@pytest.mark.parametrize("crawler", STUDY_CRAWLERS)
+@pytest.mark.parametrize("crawler", RULES)
 @given(graph=graphs(most_nodes=60), seed=seeds)
 def test_every_step_obeys_the_rule(crawler, graph, seed):
     start, *rest = cb.crawl(graph, crawler, seed=seed).order
     replay = Replay(graph)
     replay.query(start)
     for node in rest:
-        assert node in getattr(replay, crawler)()
+        assert node in getattr(replay, crawler.replace("-", "_"))()
         replay.query(node)
     assert not replay.open
 
 
-@pytest.mark.parametrize("crawler", STUDY_CRAWLERS)
+@pytest.mark.parametrize("crawler", RULES)
 def test_ids_give_no_advantage(crawler):
     # In a clique, all nodes but the start are interchangeable at every step.
     clique = cb.load(nx.complete_graph(5))

@@ -137,6 +137,7 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(hours_of_work, monkeypatch
 import signal, networkx as nx, crawlbook as cb
 from crawlbook.graphs.models import uniform
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.alarm(120)  # so that a fault ends the test instead of hanging it
 {hours_of_work}"""
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:
         try:

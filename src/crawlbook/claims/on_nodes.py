@@ -21,7 +21,7 @@ _MOST_OF_THE_GRAPH = {"slashdot": "mod", "github": "mod", "facebook": "dfs", "db
 def _sizes(e: Evidence, graph: str) -> tuple[str, Outcome]:
     size = [e.graphs[graph].n_nodes, e.graphs[graph].n_edges]
     same = size == PUBLISHED_SIZES.loc[graph].tolist()
-    return "" if same else f"has {size[0]:,} nodes and {size[1]:,} edges", same
+    return "as published" if same else f"{size[0]:,} nodes and {size[1]:,} edges", same
 
 
 def _target_share(e: Evidence, graph: str) -> tuple[str, Outcome]:
@@ -107,7 +107,7 @@ def _start_matters(matters: bool) -> Callable[[Evidence, str], tuple[str, Outcom
 def _early_spread(e: Evidence, graph: str) -> tuple[str, Outcome]:
     def widest(name: str) -> float:
         rows = e.study.by_budget.query("graph == @name and measure == 'nodes'")
-        return rows.sd[rows.queries <= PUBLISHED_SIZES.nodes["dcam"]].max() * e.graphs[name].n_nodes
+        return rows.sd[rows.queries <= PUBLISHED_SIZES.nodes["dcam"]].max()
 
     ratio = widest(graph) / widest("dcam")
     return f"{ratio:.1f}×", None if np.isnan(ratio) else bool(ratio > 0.5)
@@ -151,8 +151,8 @@ NODES = [
     on_each("It hardly matters above 50,000 nodes (none has).", _start_matters(False), _LARGE),
     replace(
         on_each(
-            "In their first 2,752 queries, large graphs vary as much as DCAM does (in nodes seen, "
-            "at least half as much).",
+            "In their first 2,752 queries, large graphs vary as much as DCAM does (at least "
+            "half as much).",
             _early_spread,
             _LARGE,
         ),

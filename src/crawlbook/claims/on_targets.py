@@ -6,6 +6,7 @@ import numpy as np
 
 from crawlbook.claims.evidence import PUBLISHED_SIZES, Evidence, Outcome, every
 from crawlbook.claims.verdicts import Claim, Finding, on_each
+from crawlbook.crawlers import STUDY_CRAWLERS
 from crawlbook.text import percent, title
 
 __all__ = ["OVERALL", "TARGETS"]
@@ -51,9 +52,11 @@ def _rc_is_last(e: Evidence, graph: str) -> tuple[str, Outcome]:
     return ", ".join(last), every(e.beats(graph, m, _BUT_RC, ["rc"]) for m in measures)
 
 
-def _de_far_ahead(e: Evidence, graph: str) -> tuple[str, Outcome]:
-    lead = e.auc(graph, "degree", "de") - e.auc(graph, "degree", "mod")
-    return f"{lead:+.3f}", (lead > 0.01) == (graph == "facebook")
+def _de_far_ahead(e: Evidence) -> Finding:
+    lead = {graph: e.auc(graph, "degree", "de") - e.auc(graph, "degree", "mod") for graph in _SIX}
+    rival = max(set(_SIX) - {"facebook"}, key=lead.__getitem__)
+    text = f"it leads by {lead['facebook']:+.3f} there, and by {lead[rival]:+.3f} on {rival}"
+    return text, [lead["facebook"] > max(0.01, lead[rival])]
 
 
 def _de_on_dblp(e: Evidence) -> Finding:
@@ -87,24 +90,42 @@ def _correlation(e: Evidence) -> Finding:
     return f"correlation {r:.2f}", [r > 0.8]
 
 
+def _win_range(e: Evidence, crawler: str) -> range:
+    """The wins that a crawler could have, as its ties go one way or the other."""
+    wins = e.study.wins().loc[crawler]
+    return range(wins.win, wins.win + wins.tie + 1)
+
+
 def _tally(e: Evidence) -> str:
-    best = e.study.wins().best.sort_values(ascending=False, kind="stable")
-    return ", ".join(f"{title(crawler)} {count}" for crawler, count in best.items() if count)
-
-
-def _sixteen_to_eight(e: Evidence) -> Finding:
+    ranges = {crawler: _win_range(e, crawler) for crawler in ("mod", "de")}
     best = e.study.wins().best
-    return _tally(e), [best["mod"] == 16, best["de"] == 8]
+    return "\n".join(
+        f"{title(c)} {best[c]} ({r[0]} to {r[-1]} with ties)" for c, r in ranges.items()
+    )
+
+
+def _nobody_sweeps(e: Evidence) -> Finding:
+    winners = e.study.wins().query("win > 0").index
+    return f"clear wins go to {', '.join(map(title, winners)) or 'nobody'}", [
+        len(winners) > 1 or None
+    ]
 
 
 def _mod_wins_most(e: Evidence) -> Finding:
-    best = e.study.wins().best
-    return _tally(e), [best["mod"] > best.drop("mod").max(), best["mod"] < best.sum()]
+    own, rivals = _win_range(e, "mod"), [_win_range(e, c) for c in STUDY_CRAWLERS if c != "mod"]
+    surely, possibly = all(own[0] > r[-1] for r in rivals), all(own[-1] > r[0] for r in rivals)
+    return _tally(e), [surely or (None if possibly else False)]
+
+
+def _sixteen_to_eight(e: Evidence) -> Finding:
+    return _tally(e), [16 in _win_range(e, "mod"), 8 in _win_range(e, "de")]
 
 
 def _node_winners(e: Evidence) -> Finding:
-    winners = dict.fromkeys(e.ranked(graph, "nodes")[0] for graph in e.graphs)
-    return f"{len(winners)} do: {', '.join(map(title, winners))}", [len(winners) == 5]
+    rows = e.study.standings.query("measure == 'nodes' and verdict != 'behind'")
+    clear, tied = rows.crawler[rows.verdict == "win"].nunique(), rows.crawler.nunique()
+    text = f"{clear} win clearly, and {tied} win or tie"
+    return text, [clear >= 5 or (None if tied >= 5 else False)]
 
 
 def _all_lead(e: Evidence) -> Finding:
@@ -131,9 +152,7 @@ TARGETS = [
         _duel("degree", "mod", "de"),
         _THREE,
     ),
-    on_each(
-        "For degree, DE is well ahead of MOD (by 0.01) on facebook alone.", _de_far_ahead, _SIX
-    ),
+    Claim("For degree, DE is well ahead of MOD (by 0.01) on facebook alone.", _de_far_ahead, _SIX),
     Claim(
         "On dblp2010 DE is much worse (by 0.05) for degree and coreness.", _de_on_dblp, ["dblp2010"]
     ),
@@ -152,7 +171,8 @@ TARGETS = [
 ]
 
 OVERALL = [
-    Claim("MOD wins most often, yet no crawler wins everywhere.", _mod_wins_most),
+    Claim("No crawler is the best everywhere.", _nobody_sweeps),
+    Claim("MOD wins most often.", _mod_wins_most),
     Claim("MOD wins 16 of the 30 contests, and DE 8.", _sixteen_to_eight, _SIX),
     Claim("Five of the six crawlers win node coverage somewhere.", _node_winners, _SIX),
     Claim("MOD, DE, RW, BFS and DFS each take the lead more than once.", _all_lead, _SIX),

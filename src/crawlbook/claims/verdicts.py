@@ -9,6 +9,8 @@ from crawlbook.claims.evidence import Evidence, Outcome
 
 __all__ = ["Claim", "Finding", "judge", "on_each", "verdict"]
 
+_MARKS = {True: "✓", False: "✗", None: "~"}
+
 Finding = tuple[str, Sequence[Outcome]]  # what was measured, and whether each part came true
 
 
@@ -28,11 +30,10 @@ def on_each(
 
     def test_all(evidence: Evidence) -> Finding:
         parts = {graph: test(evidence, graph) for graph in graphs or evidence.graphs}
-        marks = {True: "✓", False: "✗", None: "~"}
-        text = "; ".join(
-            f"{graph} {found}".strip() + f"\N{NO-BREAK SPACE}{marks[true]}"
-            for graph, (found, true) in parts.items()
-        )
+        alike: dict[str, list[str]] = {}
+        for graph, (found, true) in parts.items():
+            alike.setdefault(f"{_MARKS[true]} {found}".strip(), []).append(graph)
+        text = "\n".join(f"{found} on {', '.join(names)}" for found, names in alike.items())
         return text, [true for _, true in parts.values()]
 
     return Claim(says, test_all, graphs)

@@ -1,7 +1,7 @@
 """The crawlers by name."""
 
 from crawlbook.crawlers.custom import Crawler
-from crawlbook.crawlers.densify_expand import DE
+from crawlbook.crawlers.densify_expand import DE, DE_HIGH
 from crawlbook.crawlers.frontier import RC
 from crawlbook.crawlers.ranking import MOD
 from crawlbook.crawlers.rule import Rule
@@ -13,7 +13,15 @@ __all__ = ["RULES", "STUDY_CRAWLERS", "AnyCrawler", "name_of"]
 
 AnyCrawler = str | Crawler | type[Crawler]
 
-RULES: dict[str, Rule] = {"rc": RC, "rw": RW, "dfs": DFS, "bfs": BFS, "mod": MOD, "de": DE}
+RULES: dict[str, Rule] = {
+    "rc": RC,
+    "rw": RW,
+    "dfs": DFS,
+    "bfs": BFS,
+    "mod": MOD,
+    "de": DE,
+    "de-high": DE_HIGH,
+}
 STUDY_CRAWLERS = ("rc", "rw", "dfs", "bfs", "mod", "de")
 
 

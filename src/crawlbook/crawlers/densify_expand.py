@@ -3,8 +3,12 @@
 The open nodes are ranked by observed degree, and the top fifth are the candidates. A step either
 *expands*, to a random node that is no candidate, or *densifies*, to the candidate with the
 highest degree x (1 - clustering). Two running scores decide which.
+
+Of candidates with equal scores, the study's code takes the one ranked lowest. That matters more
+than it seems, since every node inside a clique scores 0. DE-HIGH takes the one ranked highest.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +22,7 @@ from crawlbook.crawlers.rule import NONE, Room, Rule, fields, step
 from crawlbook.crawlers.triangles import Triangles, add_link, mark_neighbours, new_triangles
 from crawlbook.graphs.graph import Ids
 
-__all__ = ["DE"]
+__all__ = ["DE", "DE_HIGH"]
 
 
 class State(NamedTuple):
@@ -30,8 +34,9 @@ class State(NamedTuple):
     now: Any
 
 
-def new_state(room: Room) -> State:
-    now = fields(densify=0.0, expand=0.0, cut=NONE, closed=0, edges=0, max_degree=0)
+def new_state(room: Room, tie_order: int = 1) -> State:
+    counts = {"closed": 0, "edges": 0, "max_degree": 0}
+    now = fields(densify=0.0, expand=0.0, cut=NONE, tie_order=tie_order, **counts)
     parts = new_frontier(room), new_ranking(room), new_triangles(room), new_heap(room)
     return State(*parts, np.empty(room.nodes, np.int64), now)
 
@@ -94,7 +99,7 @@ def _nominate(state: State, node: int) -> None:
     open_pairs = degree * (degree - 1) - 2 * state.triangles.around[node]
     score = open_pairs / (degree - 1) if degree > 1 else 1.0
     place_in_ranking = (degree << 32) + state.changed_at[node]
-    put(state.candidates, node, score, place_in_ranking)
+    put(state.candidates, node, score, state.now.tie_order * place_in_ranking)
 
 
 @step
@@ -115,3 +120,4 @@ def _move_cut(state: State, wanted: int) -> None:
 
 
 DE = Rule(new_state, choose, take_in)
+DE_HIGH = Rule(partial(new_state, tie_order=-1), choose, take_in)

@@ -63,7 +63,7 @@ def explore(
     labels, numbers = [start], {start: 0}
     node = 0
     while node != NONE:
-        reply: list[Any] = sorted_labels(set(query(labels[node])) - {labels[node]})
+        reply = _in_order(set(query(labels[node])) - {labels[node]})
         if isinstance(steps, _CustomSteps):  # a built-in rule does its own shuffling
             rng.shuffle(reply)
         for label in reply:
@@ -72,6 +72,11 @@ def explore(
                 labels.append(label)
         yield labels[node]
         node = steps.after(node, [numbers[label] for label in reply])
+
+
+def _in_order(labels: set[Any]) -> list[Any]:
+    """As ``sorted_labels``, which for a reply of titles would take longer than the request."""
+    return sorted(labels) if set(map(type, labels)) == {str} else sorted_labels(labels)
 
 
 class _RuleSteps:

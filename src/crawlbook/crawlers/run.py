@@ -71,7 +71,8 @@ def crawl(
     graph
         Anything that :func:`load` takes. A directed graph shows only its outgoing links.
     crawler
-        ``"rc"``, ``"rw"``, ``"dfs"``, ``"bfs"``, ``"mod"``, ``"de"``, or a :class:`Crawler`.
+        ``"rc"``, ``"rw"``, ``"dfs"``, ``"bfs"``, ``"mod"``, ``"de"``, ``"de-high"``, or a
+        :class:`Crawler`.
     start
         The label of the first node to query; by default a node drawn from ``seed``.
     budget

@@ -6,7 +6,7 @@ from scipy.special import stdtrit
 
 __all__ = ["NEGLIGIBLE", "leader_spans", "standings"]
 
-NEGLIGIBLE = 0.005  # a lead in coverage too small to switch crawlers for
+NEGLIGIBLE = 0.001  # a lead in coverage too small to count, however steady
 
 
 def standings(runs: pd.DataFrame, value: str, contest: list[str]) -> pd.DataFrame:

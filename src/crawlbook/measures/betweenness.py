@@ -117,7 +117,7 @@ def _peel_trees(
 
 
 @njit(cache=True)
-def _neighbours_together(indptr: Ids, indices: Ids, roots: Ids, placed: np.ndarray) -> Ids:
+def _neighbours_together(indptr: Ids, indices: Ids, roots: np.ndarray, placed: np.ndarray) -> Ids:
     """Breadth-first order, in which consecutive nodes have much the same distances."""
     order = np.empty(roots.size, np.int32)
     head = tail = 0
