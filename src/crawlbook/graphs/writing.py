@@ -1,24 +1,32 @@
 """From a Graph to a file."""
 
+import io
+import json
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import quoteattr
+from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
 
 from crawlbook.errors import InputError, remark
 from crawlbook.graphs.build import counted
 from crawlbook.graphs.compression import OPENERS
-from crawlbook.graphs.graph import Graph
+from crawlbook.graphs.graph import Graph, Ids
 from crawlbook.graphs.labels import as_index, from_text
 from crawlbook.graphs.rows import quoted
 
-__all__ = ["save"]
+__all__ = ["format_of", "save"]
 
+Columns = Mapping[str, Sequence[str]]
+
+_EDGES_AT_ONCE = 250_000
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": " ", ".edges": " ", ".edgelist": " "}
 _FORMATS = [*_SEPARATORS, ".parquet", ".gexf", ".graphml"]
 _NOT_IN_XML = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
@@ -26,12 +34,15 @@ _NOT_IN_LINES = r"[\x00-\x1f\ud800-\udfff]|\A\Z"
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
-def save(graph: Graph, path: str | Path) -> None:
+def save(graph: Graph, path: str | Path, attributes: Columns | None = None) -> None:
     """Write a graph in the format that the ending of ``path`` names.
 
     The endings are .csv, .tsv, .txt, .edges, .edgelist, .gexf, .graphml and .parquet, each
     optionally followed by .gz, .bz2, .xz or .zst. An existing file is replaced only once the
     new one is whole. A remark names anything that will not read back the same.
+
+    ``attributes`` maps a name to one text per node, in the order of ``graph.labels``. GEXF and
+    GraphML hold them; other formats get a table beside them, named ``path`` plus ``.nodes.csv``.
 
     Raises
     ------
@@ -41,18 +52,22 @@ def save(graph: Graph, path: str | Path) -> None:
     if not isinstance(graph, Graph):
         raise InputError(f"save takes a Graph, not a {type(graph).__name__}; load it first")
     path = Path(path).expanduser()
-    packing = path.suffix.lower()
-    ending = Path(path.stem).suffix.lower() if packing in OPENERS else packing
-    if ending not in _FORMATS:
-        raise InputError(f"cannot write {path.name!r}; end its name with {', '.join(_FORMATS)}")
+    ending, columns = format_of(path), attributes or {}
+    for name, texts in columns.items():
+        if len(texts) != graph.n_nodes or any(map(re.compile(_NOT_IN_XML).search, [name, *texts])):
+            raise InputError(f"the attribute {name!r} must hold one printable text for each node")
     notes: list[str] = []
     try:
         target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
             draft = Path(folder, target.name)
-            with OPENERS.get(packing, open)(draft, "wb") as stream:
-                for piece in _pieces(graph, ending, notes):
+            with OPENERS.get(path.suffix.lower(), open)(draft, "wb") as stream:
+                for piece in _pieces(graph, columns, ending, notes):
                     stream.write(piece)
+            if columns and ending not in (".gexf", ".graphml"):
+                pd.DataFrame({"id": graph.labels, **columns}).to_csv(
+                    f"{path}.nodes.csv", index=False
+                )
             if target.is_file():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
@@ -62,10 +77,19 @@ def save(graph: Graph, path: str | Path) -> None:
         remark(f"{path.name}: {'; '.join(notes)}")
 
 
-def _pieces(graph: Graph, ending: str, notes: list[str]) -> Iterator[bytes]:
-    isolated = np.diff(graph.indptr) + np.bincount(graph.indices, minlength=graph.n_nodes) == 0
+def format_of(path: Path) -> str:
+    """The ending that names the format of ``path``; an error if it is none that we write."""
+    ending = (Path(path.stem) if path.suffix.lower() in OPENERS else path).suffix.lower()
+    if ending not in _FORMATS:
+        raise InputError(f"cannot write {path.name!r}; end its name with {', '.join(_FORMATS)}")
+    return ending
+
+
+def _pieces(graph: Graph, columns: Columns, ending: str, notes: list[str]) -> Iterator[bytes]:
+    isolated = np.diff(graph.indptr) == 0
+    isolated[graph.indices] = False
     if ending == ".parquet":
-        yield _parquet(graph, isolated, notes)
+        yield from _parquet(graph, isolated, notes)
         return
     if ending in _SEPARATORS:
         if not graph.n_edges:
@@ -79,7 +103,7 @@ def _pieces(graph: Graph, ending: str, notes: list[str]) -> Iterator[bytes]:
         lines = _edge_list(graph, _texts(graph, _NOT_IN_LINES, notes), _SEPARATORS[ending])
     else:
         ids = [quoteattr(text) for text in _texts(graph, _NOT_IN_XML, notes)]
-        lines = (_gexf if ending == ".gexf" else _graphml)(graph, ids)
+        lines = (_gexf if ending == ".gexf" else _graphml)(graph, ids, columns)
     while piece := "".join(islice(lines, 100_000)):
         yield piece.encode()
 
@@ -100,13 +124,24 @@ def _texts(graph: Graph, forbidden: str, notes: list[str], typed: bool = False) 
     return texts
 
 
+def _batches(graph: Graph) -> Iterator[tuple[Ids, Ids, np.ndarray | None]]:
+    """Sources, targets and weights, a slice at a time, so that writing needs little memory."""
+    for first in range(0, graph.indices.size or 1, _EDGES_AT_ONCE):
+        entries = np.arange(first, min(first + _EDGES_AT_ONCE, graph.indices.size), dtype=np.int32)
+        sources = (graph.indptr.searchsorted(entries, "right") - 1).astype(np.int32)
+        once = graph.directed | (sources < graph.indices[entries])
+        weights = None if graph.weights is None else graph.weights[entries[once]]
+        yield sources[once], graph.indices[entries[once]], weights
+
+
 def _rows(graph: Graph, labels: list[str], weight: str) -> Iterator[tuple[str, str, str]]:
     """Each edge's two labels, and its weight put into the template ``weight`` if it has one."""
-    sources, targets = (np.array(labels, object)[ends] for ends in graph.edges())
-    weights: Any = repeat("")
-    if graph.weights is not None:
-        weights = (weight.format(repr(w).removesuffix(".0")) for w in graph.to_pandas()["weight"])
-    return zip(sources, targets, weights, strict=False)
+    names = np.array(labels, object)
+    for sources, targets, weights in _batches(graph):
+        texts: Any = repeat("")
+        if weights is not None:
+            texts = (weight.format(repr(w).removesuffix(".0")) for w in weights.tolist())
+        yield from zip(names[sources].tolist(), names[targets].tolist(), texts, strict=False)
 
 
 def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
@@ -125,31 +160,53 @@ def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
         yield f"{source}{separator}{target}{weight}{end}"
 
 
-def _parquet(graph: Graph, isolated: np.ndarray, notes: list[str]) -> bytes:
-    frame, labels = graph.to_pandas(), graph.labels
+def _parquet(graph: Graph, isolated: np.ndarray, notes: list[str]) -> Iterator[bytes]:
+    labels = graph.labels
     if labels.dtype != np.int64 and labels.inferred_type != "string":
         labels = as_index(_texts(graph, "[\ud800-\udfff]", notes, typed=True))
-        frame["source"], frame["target"] = (labels[ends] for ends in graph.edges())
-    frame.attrs["isolated"] = labels[isolated].tolist()  # pandas stores attrs as metadata
-    return frame.to_parquet(index=False)
+    names = pa.array(labels.to_numpy())
+    fields = [("source", names.type), ("target", names.type), ("weight", pa.float64())]
+    about = {"directed": graph.directed, "isolated": labels[isolated].tolist()}
+    metadata = {"PANDAS_ATTRS": json.dumps(about)}  # which pandas reads back as a table's attrs
+    schema = pa.schema(fields[: 2 if graph.weights is None else 3], metadata)
+    with parquet.ParquetWriter(pending := io.BytesIO(), schema) as writer:
+        for sources, targets, weights in _batches(graph):
+            parts = [names.take(sources), names.take(targets), weights]
+            writer.write_table(pa.table(parts[: len(schema)], schema=schema))
+            yield pending.getvalue()
+            pending.truncate(pending.seek(0))
+    yield pending.getvalue()
 
 
-def _gexf(graph: Graph, ids: list[str]) -> Iterator[str]:
+def _gexf(graph: Graph, ids: list[str], columns: Columns) -> Iterator[str]:
     yield _XML + '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
-    yield f'<graph defaultedgetype="{"directed" if graph.directed else "undirected"}">\n<nodes>\n'
-    yield from (f"<node id={node} label={node}/>\n" for node in ids)
+    yield f'<graph defaultedgetype="{"directed" if graph.directed else "undirected"}">\n'
+    if columns:
+        yield '<attributes class="node">\n'
+        for key, name in enumerate(columns):
+            yield f'<attribute id="{key}" title={quoteattr(name)} type="string"/>\n'
+        yield "</attributes>\n"
+    yield "<nodes>\n"
+    for node, *texts in zip(ids, *columns.values(), strict=True):
+        values = "".join(f'<attvalue for="{k}" value={quoteattr(t)}/>' for k, t in enumerate(texts))
+        end = f"><attvalues>{values}</attvalues></node>" if values else "/>"
+        yield f"<node id={node} label={node}{end}\n"
     yield "</nodes>\n<edges>\n"
     for number, (source, target, weight) in enumerate(_rows(graph, ids, ' weight="{}"')):
         yield f'<edge id="{number}" source={source} target={target}{weight}/>\n'
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
-def _graphml(graph: Graph, ids: list[str]) -> Iterator[str]:
+def _graphml(graph: Graph, ids: list[str], columns: Columns) -> Iterator[str]:
     yield _XML + '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     if graph.weights is not None:
         yield '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n'
+    for key, name in enumerate(columns):
+        yield f'<key id="d{key}" for="node" attr.name={quoteattr(name)} attr.type="string"/>\n'
     yield f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">\n'
-    yield from (f"<node id={node}/>\n" for node in ids)
+    for node, *texts in zip(ids, *columns.values(), strict=True):
+        values = "".join(f'<data key="d{key}">{escape(t)}</data>' for key, t in enumerate(texts))
+        yield f"<node id={node}>{values}</node>\n" if values else f"<node id={node}/>\n"
     for source, target, weight in _rows(graph, ids, '<data key="weight">{}</data>'):
         yield f"<edge source={source} target={target}>{weight}</edge>\n"
     yield "</graph>\n</graphml>\n"
