@@ -53,13 +53,25 @@ def compare(
 @click.argument("graph")
 @options.directed
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def stats(graph: str, directed: bool | None, as_json: bool) -> None:
-    """Print a graph's size, degrees, components and clustering."""
+@click.option("--quick", is_flag=True, help="Stop after clustering.")
+@click.option("--rewirings", default=0, help="Test assortativity against this many rewired copies.")
+@options.seed
+def stats(graph: str, directed: bool | None, as_json: bool, quick: bool, **settings: int) -> None:
+    """Print a graph's size, components, clustering, distances, communities and assortativity.
+
+    On a large graph, the figures that come from a sample are marked.
+    """
     from crawlbook import graphs, measures
 
-    found = measures.stats(graphs.load(graph, directed=directed))
-    lines = (f"{k:26}{format(v, '.6g' if isinstance(v, float) else '')}" for k, v in found.items())
-    click.echo(json.dumps(found, indent=2) if as_json else "\n".join(lines))
+    found = measures.stats(graphs.load(graph, directed=directed), not quick, **settings)
+    if as_json:
+        click.echo(json.dumps(found, indent=2))
+        return
+    sampled = found.pop("sampled", [])
+    for key, value in found.items():
+        shown = format(value, ".6g" if isinstance(value, float) else "")
+        mark = " (sampled, so at least this)" if key == "diameter" else " (sampled)"
+        click.echo(f"{key:26}{'undefined' if value is None else shown}{mark * (key in sampled)}")
 
 
 @click.command()

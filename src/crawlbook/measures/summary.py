@@ -5,16 +5,37 @@ from typing import Any
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from crawlbook.graphs import load
+from crawlbook.errors import whole_number
+from crawlbook.graphs import Graph, load
+from crawlbook.measures.assortativity import against_rewired, assortativity
+from crawlbook.measures.communities import _seeded_igraph
 from crawlbook.measures.coreness import coreness, degree
+from crawlbook.measures.distances import distance_counts
 
-__all__ = ["stats"]
+__all__ = ["modules", "stats"]
+
+_EXACT_WORK = 10**10  # nodes x (nodes + links), past which distances are sampled
+_SAMPLED_SOURCES = 1024
 
 
-def stats(graph: Any) -> dict[str, Any]:
-    """Size, density, degrees, components and clustering, all exact.
+def stats(graph: Any, full: bool = False, *, rewirings: int = 0, seed: int = 0) -> dict[str, Any]:
+    """Size, density, degrees, components and clustering; and more on request.
 
     ``clustering`` is the mean over nodes, ignoring direction and counting 0 below degree 2.
+
+    Parameters
+    ----------
+    graph
+        Anything that :func:`load` takes. Weights are ignored.
+    full
+        Add distances over the pairs that a path joins, communities, assortativity and the ten
+        best-connected nodes. ``sampled`` then lists the keys that are not exact: on a large
+        graph the mean distance is an estimate, and the diameter a lower bound. A statistic that
+        is undefined is None.
+    rewirings
+        Add a directed graph's assortativities as z-scores against this many rewired copies.
+    seed
+        Fixes the samples, the rewiring and the search for communities.
 
     Examples
     --------
@@ -22,7 +43,7 @@ def stats(graph: Any) -> dict[str, Any]:
     >>> found["nodes"], found["edges"], round(found["clustering"], 3)
     (4941, 6594, 0.08)
     """
-    graph = load(graph)
+    graph, seed = load(graph), whole_number(seed, "seed", 0)
     n, matrix = graph.n_nodes, graph.to_scipy()
     found = {
         "nodes": n,
@@ -40,4 +61,47 @@ def stats(graph: Any) -> dict[str, Any]:
         found[f"{prefix}components"] = sizes.size
         found[f"largest_{prefix}component"] = int(sizes.max(initial=0))
     clustering = graph.undirected().to_igraph().transitivity_local_undirected(mode="zero")
-    return found | {"clustering": sum(clustering) / max(n, 1)}
+    found["clustering"] = sum(clustering) / max(n, 1)
+    if full:
+        found |= _slower_stats(graph, seed)
+    if rewirings:
+        scores = against_rewired(graph, rewirings, seed)["z"].add_prefix("assortativity_z_")
+        found |= scores.to_dict()
+        found["sampled"] = [*found.pop("sampled", []), *scores.index]
+    return {key: None if value != value else value for key, value in found.items()}  # NaN
+
+
+def modules(graph: Graph, seed: int = 0) -> tuple[np.ndarray, float]:
+    """Each node's community, numbered from the largest, and their modularity.
+
+    The Leiden method finds them, ignoring direction. Better ones may exist.
+    """
+    with _seeded_igraph(seed):
+        found = graph.undirected().to_igraph().community_leiden("modularity", n_iterations=4)
+    by_size = np.argsort(np.negative(found.sizes()), kind="stable")
+    return np.argsort(by_size)[found.membership], found.graph.modularity(found.membership)
+
+
+def _slower_stats(graph: Graph, seed: int) -> dict[str, Any]:
+    n = graph.n_nodes
+    sampled = n > _SAMPLED_SOURCES and n * (n + graph.indices.size) > _EXACT_WORK
+    sources = (
+        np.random.default_rng(seed).choice(n, _SAMPLED_SOURCES, False) if sampled else range(n)
+    )
+    pairs = distance_counts(graph, np.array(sources, np.int32))[1:]
+    distances = np.arange(1, pairs.size + 1)
+    community, modularity = modules(graph, seed)
+    mixing = assortativity(graph)
+    return {
+        "mean_distance": float(pairs @ distances / pairs.sum()) if pairs.size else None,
+        "diameter": pairs.size,
+        "communities": np.unique(community).size,
+        "modularity": modularity,
+        **(
+            mixing.add_prefix("assortativity_").to_dict()
+            if graph.directed
+            else {"assortativity": float(mixing.iloc[0])}
+        ),
+        "best_connected": graph.labels[np.argsort(-degree(graph), kind="stable")[:10]].tolist(),
+        "sampled": ["mean_distance", "diameter"] * sampled,
+    }
