@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from crawlbook.cli import answers, book, files
+from crawlbook.cli import answers, book, files, wiki
 from crawlbook.errors import InputError, remark
 
 __all__ = ["main"]
@@ -19,7 +19,7 @@ def commands() -> None:
     """
 
 
-for module in (answers, book, files):
+for module in (answers, book, files, wiki):
     for name in module.__all__:
         commands.add_command(getattr(module, name))
 

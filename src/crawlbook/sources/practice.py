@@ -1,0 +1,165 @@
+"""Any graph, served as a small wiki to this computer alone."""
+
+import json
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from html import escape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from typing import Any, Self
+from urllib.parse import parse_qsl, unquote
+
+import numpy as np
+
+from crawlbook.errors import InputError
+from crawlbook.graphs import datasets, load
+from crawlbook.sources.titles import Titles
+
+__all__ = ["PracticeWiki"]
+
+_NAMESPACES = {-1: "Special", 0: "", 14: "Category"}
+_ARTICLE = """<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
+<link rel="EditURI" href="/w/api.php?action=rsd"><link rel="canonical" href="{path}"></head>
+<body class="mediawiki ns-0"><h1>{title}</h1>
+<div id="mw-content-text"><ul>{links}</ul></div>
+<div id="mw-normal-catlinks">Categories: <ul>{categories}</ul></div></body></html>"""
+
+
+class PracticeWiki(ThreadingHTTPServer):
+    """A wiki with an article for each node of ``graph``, which serves inside a ``with`` block.
+
+    Parameters
+    ----------
+    graph
+        Anything that :func:`crawlbook.load` takes. An undirected edge links both ways.
+    port
+        By default, any free one.
+    categories
+        The categories of each label. ``"wikispeedia"`` brings its own.
+
+    Attributes
+    ----------
+    url
+        The wiki's address, which leads to the article with the most links.
+    titles
+        Each node's title: its label, as far as MediaWiki's rules allow.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> with PracticeWiki(nx.DiGraph([("Pond_life", "Frog[1]")])) as wiki:
+    ...     wiki.titles
+    ['Frog-1-', 'Pond life']
+    """
+
+    def __init__(
+        self, graph: Any, port: int = 0, categories: Mapping[Hashable, Sequence[str]] | None = None
+    ) -> None:
+        self.graph = load(graph)
+        if self.graph.n_nodes == 0:
+            raise InputError(f"{self.graph.name} has no nodes to serve")
+        bundled = isinstance(graph, str) and graph.strip().lower() == "wikispeedia"
+        self.categories = categories or (_wikispeedia_subjects() if bundled else {})
+        self.rules = Titles("http://127.0.0.1/wiki/", _NAMESPACES.values(), capitalised=False)
+        self.labels = self.graph.labels.tolist()
+        self.nodes: dict[str, int] = {}
+        for node, label in enumerate(self.labels):
+            title = self.rules.article(re.sub(r"[#<>\[\]|{}]", "-", str(label))) or "Untitled"
+            while title in self.nodes:
+                title = f"{title[:50].rstrip()} ({node})"
+            self.nodes[title] = node
+        self.titles = list(self.nodes)
+        self.main_page = self.titles[np.diff(self.graph.indptr).argmax()]
+        self.items = [self._item(title, title) for title in self.titles]
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+
+    def __enter__(self) -> Self:
+        Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def answer(self, path: str, form: str) -> tuple[int, str, str]:
+        """The status, the content type and the text for a request."""
+        path, _, query = path.partition("?")
+        if path == "/robots.txt":
+            return 200, "text/plain", "User-agent: *\nDisallow: /w/\n"
+        if path == "/w/api.php":
+            found = self._api(dict(parse_qsl(query or form)))
+            return 200, "application/json", json.dumps({"batchcomplete": True, "query": found})
+        title = self.main_page if path == "/" else self.rules.linked(path)
+        if title not in self.nodes:
+            return 404, "text/plain", "There is no such article."
+        links, categories = self._contents(title)
+        html = _ARTICLE.format(
+            title=escape(title),
+            path=self._path(title),
+            links="".join([self.items[link] for link in links]),
+            categories="".join(self._item(f"Category:{name}", name) for name in categories),
+        )
+        return 200, "text/html", html
+
+    def _api(self, question: dict[str, str]) -> dict[str, Any]:
+        """As much of the Action API as a crawler asks for, in one part."""
+        if question.get("meta") == "siteinfo":
+            general = {"articlepath": "/wiki/$1", "case": "case-sensitive"}
+            general |= {"mainpage": self.main_page, "wikiid": self.graph.checksum}
+            spaces = {key: {"id": key, "name": name} for key, name in _NAMESPACES.items()}
+            return {"general": general, "namespaces": spaces}
+        pages: list[dict[str, Any]] = []
+        for title in question.get("titles", "").split("|"):
+            pages.append(page := {"ns": 0, "title": title})
+            if title not in self.nodes:
+                page["missing"] = True
+            elif "prop" in question:
+                links, categories = self._contents(title)
+                page["links"] = [{"ns": 0, "title": self.titles[link]} for link in links]
+                page["categories"] = [{"ns": 14, "title": f"Category:{c}"} for c in categories]
+        return {"pages": pages}
+
+    def _contents(self, title: str) -> tuple[list[int], Sequence[str]]:
+        node, graph = self.nodes[title], self.graph
+        links = graph.indices[graph.indptr[node] : graph.indptr[node + 1]].tolist()
+        return links, self.categories.get(self.labels[node], ())
+
+    def _path(self, title: str) -> str:
+        return self.rules.address(title).removeprefix("http://127.0.0.1")
+
+    def _item(self, title: str, text: str) -> str:
+        return f'<li><a href="{self._path(title)}">{escape(text)}</a></li>'
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: PracticeWiki
+    protocol_version = "HTTP/1.1"  # keeps the connection open
+    disable_nagle_algorithm = True  # or each reply would wait for an acknowledgement
+    wbufsize = -1
+
+    def do_GET(self) -> None:
+        form = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        status, kind, text = self.server.answer(self.path, form)
+        self.send_response_only(status)
+        self.send_header("Content-Type", f"{kind}; charset=utf-8")
+        self.send_header("Content-Length", str(len(body := text.encode())))
+        self.end_headers()
+        self.wfile.write(body)
+
+    do_POST = do_GET
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a crawler may be stopped at any moment
+            super().handle()
+
+
+def _wikispeedia_subjects() -> dict[Hashable, list[str]]:
+    """Read lines such as ``Frog<tab>subject.Science.Biology``, keeping the top subject."""
+    subjects: dict[Hashable, list[str]] = {}
+    text = datasets.fetch("wikispeedia")[1].read_text(encoding="utf-8")
+    for title, subject in sorted(set(re.findall(r"(?m)^(\S+)\tsubject\.([^.\s]+)", text))):
+        subjects.setdefault(unquote(title), []).append(subject.replace("_", " "))
+    return subjects

@@ -1,0 +1,68 @@
+"""Articles by title: from the state if they are there, and otherwise from the wiki."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import translate
+
+from crawlbook.errors import InputError
+from crawlbook.parallel import progress
+from crawlbook.sources.action_api import TITLES_PER_REQUEST
+from crawlbook.sources.articles import Page
+from crawlbook.sources.client import FetchError, OffLimits
+from crawlbook.sources.state import State
+from crawlbook.sources.wiki import Wiki
+
+__all__ = ["Reader"]
+
+
+class Reader:
+    """Reads ``wiki`` through ``state``, leaving out the titles that match ``exclude``."""
+
+    def __init__(self, wiki: Wiki, state: State, start: str, exclude: Iterable[str]) -> None:
+        self.wiki, self.state, self.start = wiki, state, start
+        patterns = [translate(wiki.titles.normal(pattern)) for pattern in exclude]
+        self.excluded = re.compile("|".join(patterns) or r"\Z.").match
+        self.failed: dict[str, str] = {}
+        self.fetched = 0
+
+    def article(self, title: str) -> Page | None:
+        """The article that ``title`` stands for, unless it is missing, excluded or failing."""
+        target = self.state.target(title)
+        if target is None or self.excluded(title) or self.excluded(target):
+            return None
+        if page := self.state.page(target):
+            return page
+        try:
+            page, targets = self.wiki.read(target)
+        except FetchError as error:
+            self._give_up([title], error)
+            return None
+        self.fetched += 1
+        self.state.keep(page, {**targets, title: page and page.title})
+        # After a redirect, the article may have an earlier reading, which a resumed crawl will use.
+        return self.article(title) if page and page.title != target else page
+
+    def resolve(self, titles: Sequence[str]) -> None:
+        """Learn what each of ``titles`` stands for."""
+        size = TITLES_PER_REQUEST if self.wiki.api else 1
+        with progress("resolving redirects", len(titles)) as bar:
+            for first in range(0, len(titles), size):
+                batch = titles[first : first + size]
+                try:
+                    self.state.keep(None, self.wiki.resolve(batch))
+                except FetchError as error:
+                    self._give_up(batch, error)
+                bar.update(len(batch))
+
+    def _give_up(self, titles: Sequence[str], error: FetchError) -> None:
+        for title in titles:
+            self.failed[title] = str(error)
+            self.state.keep_failure(title, str(error))
+        if isinstance(error, OffLimits) or self.start in titles:
+            return
+        try:  # If a page that worked now fails too, the fault is not the page's.
+            self.wiki.read(self.start)
+        except FetchError:
+            raise InputError(
+                f"the wiki has stopped answering: {error}; the same command resumes the crawl"
+            ) from None

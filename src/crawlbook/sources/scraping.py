@@ -1,0 +1,198 @@
+"""From the address of a wiki to the graph of its articles."""
+
+import sqlite3
+from array import array
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from crawlbook.crawlers import explore
+from crawlbook.crawlers.catalogue import AnyCrawler, name_of
+from crawlbook.errors import InputError, remark, whole_number
+from crawlbook.graphs import Graph, save
+from crawlbook.graphs.writing import format_of
+from crawlbook.parallel import progress
+from crawlbook.sources.articles import Page
+from crawlbook.sources.client import Client, FetchError, Limits
+from crawlbook.sources.reader import Reader
+from crawlbook.sources.state import State
+from crawlbook.sources.wiki import Wiki
+from crawlbook.text import counted
+
+__all__ = ["Scrape", "scrape"]
+
+
+@dataclass(frozen=True, repr=False)
+class Scrape:
+    """What a crawl of a wiki brought home.
+
+    Attributes
+    ----------
+    graph
+        The articles, by title, and the links among them.
+    order
+        The crawled titles, in the order in which they were read.
+    categories
+        Each crawled article's categories.
+    failed
+        Why each title that was given up on could not be read.
+    """
+
+    graph: Graph
+    order: list[str]
+    categories: dict[str, Sequence[str]]
+    failed: dict[str, str]
+
+    def __repr__(self) -> str:
+        return f"<Scrape of {len(self.order):,} pages, {len(self.failed):,} failed: {self.graph}>"
+
+
+def scrape(
+    url: str,
+    *,
+    pages: int,
+    contact: str,
+    out: str | Path,
+    crawler: AnyCrawler = "bfs",
+    seed: int = 0,
+    start: str | None = None,
+    api: bool = False,
+    body_only: bool = False,
+    exclude: Iterable[str] = (),
+    frontier: bool = False,
+    rate: float = 3,
+    state: str | Path | None = None,
+    limits: Limits | None = None,
+) -> Scrape:
+    """Crawl a MediaWiki and save its graph. However it is stopped, the same call resumes it.
+
+    Parameters
+    ----------
+    url
+        The address of the first article, of the wiki, or of its ``api.php``.
+    pages
+        How many articles to read. Redirects, missing pages and failures do not count.
+    contact
+        Your email or web address, for the wiki's operators.
+    out
+        The file to write, in any format that :func:`crawlbook.save` knows.
+    crawler, seed
+        The strategy, as for :func:`crawlbook.crawl`.
+    start
+        The title of the first article, if not the one at ``url``.
+    api
+        Read links from the Action API instead of the articles' HTML.
+    body_only
+        Leave out the links in navigation boxes and citations.
+    exclude
+        Titles to leave out, in which ``*`` stands for any text.
+    frontier
+        Also keep the articles that were linked to but not read.
+    rate
+        The most requests a second. Wikimedia's limits and robots.txt hold whatever it is.
+    state
+        The SQLite file that keeps the wiki's answers; by default ``out`` plus ``.sqlite``.
+    limits
+        Caps on the size and time of a reply, and on retries.
+
+    Raises
+    ------
+    InputError
+        If the start cannot be read, or the wiki stops answering.
+    """
+    pages, seed = whole_number(pages, "pages", 1), whole_number(seed, "seed", 0)
+    out = Path(out).expanduser()
+    state = Path(state or f"{out}.sqlite").expanduser()
+    name_of(crawler), format_of(out)  # fail before hours of work rather than after them
+    if out.is_dir() or not out.parent.is_dir() or out.resolve() == state.resolve():
+        raise InputError(f"cannot write {out}: name a file of its own, in a folder that exists")
+    if api and body_only:
+        raise InputError("the API does not say where a link stands, so body-only needs HTML")
+
+    try:
+        with closing(Client(url, contact, rate, limits)) as client:
+            wiki = Wiki(client, client.site.url, api, body_only)
+            first = wiki.start if start is None else wiki.titles.article(str(start))
+            if first is None:
+                raise InputError(f"{start or url} is not an article; name one to start from")
+            with closing(State(state, wiki.identity)) as kept:
+                patterns = [exclude] if isinstance(exclude, str) else exclude
+                reader = Reader(wiki, kept, first, patterns)
+                categories = _crawl(reader, pages, crawler, seed)
+                graph = _graph(reader, list(categories), frontier)
+    except FetchError as error:
+        raise InputError(f"cannot read {url}: {error}") from None
+    except sqlite3.Error as error:
+        raise InputError(f"cannot keep the crawl's state in {state}: {error}") from None
+
+    if failed := reader.failed:
+        some = "; ".join(f"{title!r} ({failed[title]})" for title in list(failed)[:5])
+        remark(f"gave up on {counted(len(failed), 'page')}, all listed in {state.name}: {some}")
+    columns = {"categories": ["|".join(categories.get(title, ())) for title in graph.labels]}
+    if frontier:
+        columns["state"] = ["closed" if title in categories else "open" for title in graph.labels]
+    save(graph, out, columns)
+    return Scrape(graph, list(categories), categories, failed)
+
+
+def _crawl(reader: Reader, pages: int, crawler: AnyCrawler, seed: int) -> dict[str, Sequence[str]]:
+    """Read articles in the crawler's order, and return the categories of each."""
+    first = reader.article(reader.start)
+    if first is None:
+        cause = reader.failed.get(reader.start, "it is missing, excluded or not an article")
+        raise InputError(f"cannot start from {reader.start!r}: {cause}")
+    crawled: dict[str, Sequence[str]] = {}
+
+    def query(title: str) -> Iterable[str]:
+        # To the crawler a redirect is a twin of its target: the same reply, at no cost in budget.
+        if not (page := reader.article(title)):
+            return ()
+        crawled[page.title] = page.categories
+        return (link for link in page.links if not reader.excluded(link))
+
+    with progress("reading articles", pages) as bar:
+        for _ in explore(query, first.title, crawler, seed=seed):
+            bar.update(len(crawled) - bar.n)
+            if len(crawled) == pages:
+                break
+    if not reader.fetched:
+        remark("every page came from the saved state; delete that file to read the wiki afresh")
+    return crawled
+
+
+def _graph(reader: Reader, crawled: list[str], frontier: bool) -> Graph:
+    """Put the graph together from the state, one article at a time."""
+
+    def stored(title: str) -> Page:
+        return reader.state.page(title) or Page(title)
+
+    # A link may lead to a crawled article through a redirect that the crawl never came to.
+    # HTML marks such links. The API instead lists the redirects to each article that it serves,
+    # and marks nothing, so there every title on the frontier is in doubt.
+    linked: set[str] = set()
+    doubtful: set[str] = set()
+    for page in map(stored, crawled):
+        linked.update(page.links if frontier else ())
+        doubtful.update(page.redirects)
+    doubtful = (linked if reader.wiki.use_api else doubtful).difference(reader.state.targets())
+    reader.resolve(sorted(title for title in doubtful if not reader.excluded(title)))
+
+    targets = reader.state.targets() | {title: title for title in crawled}
+    ends = {targets.get(title, title) for title in linked if not reader.excluded(title)}
+    labels = sorted({end for end in ends if end and not reader.excluded(end)}.union(crawled))
+    position = {title: place for place, title in enumerate(labels)}
+    for title, target in targets.items():
+        if target in position and not reader.excluded(title):
+            position[title] = position[target]
+
+    indices, degrees = array("i"), np.zeros(len(labels) + 1, np.int32)
+    for title in sorted(crawled):
+        row = {position.get(link, -1) for link in stored(title).links} - {-1, position[title]}
+        indices.extend(sorted(row))
+        degrees[position[title] + 1] = len(row)
+    arrays = degrees.cumsum(dtype=np.int32), np.frombuffer(indices, np.int32)
+    return Graph(*arrays, pd.Index(labels), directed=True, name=str(reader.wiki.client.site.host))

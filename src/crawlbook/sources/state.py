@@ -1,0 +1,86 @@
+"""A crawl's state on disk: every answer that the wiki has given.
+
+There is no queue to save. A strategy makes the same choices when it hears the same answers, so a
+crawl resumes by starting again and reading from here.
+"""
+
+import json
+import sqlite3
+from pathlib import Path
+
+from crawlbook.errors import InputError
+from crawlbook.sources.action_api import Targets
+from crawlbook.sources.articles import Page
+
+__all__ = ["State"]
+
+FORMAT = 1
+
+_APPLICATION = int.from_bytes(b"cbwk")
+_CREATE = f"""
+    BEGIN IMMEDIATE;
+    PRAGMA application_id = {_APPLICATION};
+    PRAGMA user_version = {FORMAT};
+    CREATE TABLE pages (wiki, title, links, categories, redirects, PRIMARY KEY (wiki, title));
+    CREATE TABLE targets (wiki, title, target, PRIMARY KEY (wiki, title)) WITHOUT ROWID;
+    CREATE TABLE failures (wiki, title, cause, PRIMARY KEY (wiki, title)) WITHOUT ROWID;
+    COMMIT;
+"""
+
+
+class State:
+    """The part of the SQLite file at ``path`` that is about ``wiki``."""
+
+    def __init__(self, path: Path, wiki: str) -> None:
+        self.wiki, self.db = wiki, sqlite3.connect(path)
+        if not self.db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            self.db.executescript(_CREATE)
+        stamps = "SELECT * FROM pragma_application_id, pragma_user_version"
+        application, found = self.db.execute(stamps).fetchone()
+        if (application, found) != (_APPLICATION, FORMAT):
+            self.db.close()
+            newer = f"has format {found}, which needs a newer crawlbook"
+            raise InputError(f"{path} {newer if application == _APPLICATION else 'is no crawl'}")
+        # A commit then survives a killed process without waiting for the disk.
+        for setting in ("journal_mode = WAL", "synchronous = NORMAL", "wal_autocheckpoint = 10000"):
+            self.db.execute(f"PRAGMA {setting}")
+
+    def target(self, title: str) -> str | None:
+        """The article that ``title`` stands for: itself, unless we have learnt otherwise."""
+        row = self._row("target FROM targets", title)
+        return row[0] if row else title
+
+    def targets(self) -> dict[str, str | None]:
+        """All that has been learnt of that kind."""
+        return dict(
+            self.db.execute("SELECT title, target FROM targets WHERE wiki = ?", [self.wiki])
+        )
+
+    def page(self, title: str) -> Page | None:
+        """An article, if it has been read."""
+        row = self._row("links, categories, redirects FROM pages", title)
+        return Page(title, *map(json.loads, row)) if row else None
+
+    def keep(self, page: Page | None, targets: Targets) -> None:
+        """Store one answer, wholly or not at all. An article keeps its first reading."""
+        with self.db:
+            if page:
+                lists = (json.dumps(part, ensure_ascii=False) for part in page[1:])
+                row = (self.wiki, page.title, *lists)
+                self.db.execute("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?)", row)
+            rows = [(self.wiki, title, target) for title, target in targets.items()]
+            self.db.executemany("REPLACE INTO targets VALUES (?, ?, ?)", rows)
+            self.db.executemany(
+                "DELETE FROM failures WHERE wiki = ? AND title = ?", (row[:2] for row in rows)
+            )
+
+    def keep_failure(self, title: str, cause: str) -> None:
+        with self.db:
+            self.db.execute("REPLACE INTO failures VALUES (?, ?, ?)", (self.wiki, title, cause))
+
+    def close(self) -> None:
+        self.db.close()
+
+    def _row(self, what: str, title: str) -> tuple[str, ...] | None:
+        question = f"SELECT {what} WHERE wiki = ? AND title = ?"
+        return self.db.execute(question, (self.wiki, title)).fetchone()
