@@ -27,12 +27,12 @@ lint: setup
 
 bench: setup
 	$(BIN)/python benchmarks/crawlers.py
-	$(BIN)/python benchmarks/centralities.py
+	$(BIN)/python benchmarks/centralities.py hamsterster dcam slashdot cond-mat as-22july06
 	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/reading.py
 
 test-graph-tool: $(GRAPH_TOOL)/pytest
-	$(GRAPH_TOOL)/pytest -m graph_tool tests
+	$(GRAPH_TOOL)/pytest -m graph_tool tests $(TESTS)
 
 refresh: $(GRAPH_TOOL)/pytest
 	$(GRAPH_TOOL)/python tools/refresh.py $(CHAPTERS)

@@ -64,6 +64,8 @@ def from_text(text: str) -> Any:
     """A number, a list, ``None`` or ``True`` as typed on a command line; anything else as it is."""
     words = {"none": None, "null": None, "true": True, "false": False}
     try:
+        if text.isdecimal():
+            return int(text)
         return words.get(text.lower()) if text.lower() in words else ast.literal_eval(text.strip())
     except (ValueError, SyntaxError):
         return text
@@ -101,10 +103,13 @@ def _like(default: Any, value: Any, name: str) -> Any:
 
 
 def _graphs(value: Any) -> list[str]:
-    graphs = [str(graph) for graph in as_list(value, "graphs")]
-    for graph in graphs:
-        if graph not in datasets.names() and not Path(graph).is_file():
+    graphs = []
+    for graph in map(str, as_list(value, "graphs")):
+        if graph.lower() in datasets.names():
+            graph = graph.lower()
+        elif not Path(graph).expanduser().is_file():
             load(graph)  # for its error, which suggests a name
+        graphs.append(graph)
     return graphs
 
 

@@ -7,7 +7,7 @@ from crawlbook.experiments import Study
 from crawlbook.paths import replacing
 from crawlbook.publish.advice import advice, advice_table, auc_table
 from crawlbook.publish.page import figure_html, markdown_page
-from crawlbook.publish.story import png, provenance
+from crawlbook.publish.story import folded, png, provenance
 from crawlbook.text import counted, csv_text, markdown_table, plain
 
 __all__ = ["write_report"]
@@ -49,6 +49,6 @@ def _markdown(study: Study) -> str:
     parts += [
         "## All results",
         figure_html(png(plots.auc(study)), caption, "AUC by graph, goal and crawler"),
-        provenance(study.graphs.values(), {"crawlers": study.crawlers} | study.settings),
+        folded(provenance(study.graphs.values(), {"crawlers": study.crawlers} | study.settings)),
     ]
     return "\n\n".join(parts)

@@ -21,7 +21,7 @@ from crawlbook.graphs import Graph
 from crawlbook.plots.theme import themed
 from crawlbook.text import markdown_table, plain
 
-__all__ = ["colophon", "figure", "png", "provenance", "say", "table"]
+__all__ = ["colophon", "figure", "folded", "png", "provenance", "say", "table"]
 
 _PACKAGES = ("crawlbook", "numpy", "numba", "scipy", "pandas", "networkx", "igraph", "matplotlib")
 
@@ -44,24 +44,27 @@ def figure(drawing: Figure, caption: str, alt: str) -> None:
 
 def colophon(graphs: Iterable[Graph], result: pd.DataFrame, /, **parameters: Any) -> None:
     """End a chapter: record how it was run, and the table that a grid of runs collects."""
-    text = provenance(graphs, parameters)
-    _show({"text/markdown": text}, role="text", result=result.to_csv(index=False))
+    facts = provenance(graphs, parameters)
+    csv = result.assign(provenance="; ".join(facts[1:])).to_csv(index=False)
+    _show({"text/markdown": folded(facts)}, role="text", result=csv)
 
 
-def provenance(graphs: Iterable[Graph], parameters: Mapping[str, Any]) -> str:
-    """A folded note, in Markdown, of parameters, data checksums and versions."""
-    settings = "; ".join(plain(f"{name} = {value!r}") for name, value in parameters.items())
+def provenance(graphs: Iterable[Graph], parameters: Mapping[str, Any]) -> list[str]:
+    """Lines of plain text: the parameters, each graph's checksum, and the versions."""
+    settings = "; ".join(f"{name} = {value!r}" for name, value in parameters.items())
     versions = ", ".join(f"{package} {version(package)}" for package in _PACKAGES)
-    lines = [
-        f"- Parameters: {settings}",
-        *(
-            f"- {plain(g.name)}: {g.n_nodes:,} nodes, {g.n_edges:,} edges, checksum `{g.checksum}`"
-            for g in graphs
-        ),
-        f"- Python {platform.python_version()}, {versions}",
+    return [
+        f"Parameters: {settings}",
+        *(f"Checksum of {graph.name}: {graph.checksum}" for graph in graphs),
+        f"Python {platform.python_version()}, {versions}",
     ]
+
+
+def folded(facts: Iterable[str]) -> str:
+    """Provenance as a note, in Markdown, that opens on a click."""
     summary = "<summary>Parameters, data and versions</summary>"
-    return "\n".join(['<details class="colophon">', summary, "", *lines, "", "</details>"])
+    items = (f"- {plain(fact)}" for fact in facts)
+    return "\n".join(['<details class="colophon">', summary, "", *items, "", "</details>"])
 
 
 def png(drawing: Figure) -> str:

@@ -1,0 +1,38 @@
+import matplotlib.pyplot as plt
+import networkx as nx
+import pytest
+from matplotlib.colors import to_hex
+
+import crawlbook as cb
+from crawlbook import plots
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+def words(figure):
+    return [text.get_text() for ax in figure.axes for text in ax.texts]
+
+
+def test_a_venn_diagram_shows_one_shared_element():
+    sets = [{"shared", *range(first, first + 999)} for first in (0, 1000, 2000)]
+    assert sorted(words(plots.venn({"g": sets}, list("abc")))) == [*"0001", *["999"] * 3]
+
+
+def test_a_venn_diagram_says_when_its_sets_are_empty():
+    assert words(plots.venn({"g": [set(), set(), set()]}, list("abc"))) == ["the sets are empty"]
+
+
+def test_a_crawler_keeps_its_colour_in_any_company_and_the_users_theme_is_left_alone():
+    before, colours = dict(plt.rcParams), set()
+    for crawlers in (["mod"], ["bfs", "rc", "mod"]):
+        study = cb.compare(nx.karate_club_graph(), crawlers, starts=2)
+        line = plots.coverage(study, "degree").axes[0].lines[-1]
+        drawn = study.curves.query("crawler == 'mod' and measure == 'degree'")
+        assert line.get_ydata() == pytest.approx(drawn.groupby("queries").coverage.mean().tolist())
+        colours.add(to_hex(line.get_color()))
+    assert len(colours) == 1
+    assert {key for key in before if plt.rcParams[key] != before[key]} <= {"backend"}
