@@ -19,12 +19,15 @@ launch_buttons:
 
 sphinx:
   recursive_update: true
-  extra_extensions: [crawlbook.publish.mathml]
+  extra_extensions: [crawlbook.publish.offline_site]
   config:
     html_math_renderer: mathml
     html_static_path: [book/static]
     html_css_files: [book.css]
+    html_context:
+      default_mode: auto
     html_theme_options:
+      navbar_persistent: [] # the sidebar already has a search box
       logo:
         text: crawlbook
     language: en

@@ -237,3 +237,13 @@ def test_tables_written_by_pandas(tmp_path, quoting, separator):
     frame = pd.DataFrame(edges, columns=["source", "target", "weight"])
     frame.to_csv(tmp_path / "x.csv", sep=separator, quoting=quoting)
     assert rows(load(tmp_path / "x.csv")) == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "edges", "note"),
+    [("4 5\n1 2\n1 3\n1 4\n2 3\n3 4\n", 5, "as the counts"), ("3 2\n1 2\n1 3\n", 3, "as an edge")],
+)
+def test_a_line_of_counts(tmp_path, caplog, text, edges, note):
+    (tmp_path / "g.txt").write_text(text)
+    assert load(tmp_path / "g.txt").n_edges == edges
+    assert f"took line 1 {note}" in caplog.text

@@ -51,7 +51,11 @@ def _bridge(e: Evidence) -> Finding:
 def _leader_changes(times: int) -> Callable[[Evidence, str], tuple[str, Outcome]]:
     def test(e: Evidence, graph: str) -> tuple[str, Outcome]:
         leaders = e.spans(graph, "nodes").crawler
-        return " → ".join(map(title, leaders)), len(leaders) > times
+        means = e.study.by_budget.query("graph == @graph and measure == 'nodes' and best")
+        by_mean = means.query("budget >= 0.01 and coverage < 0.999").crawler
+        within_noise = (by_mean != by_mean.shift()).sum() > times
+        outcome = len(leaders) > times or (None if within_noise else False)
+        return " → ".join(map(title, leaders)), outcome
 
     return test
 

@@ -87,7 +87,7 @@ def _hardest(e: Evidence, graph: str) -> tuple[str, Outcome]:
 def _correlation(e: Evidence) -> Finding:
     auc = e.study.standings.pivot(index=["graph", "crawler"], columns="measure", values="auc")
     r = auc["degree"].corr(auc["coreness"])
-    return f"correlation {r:.2f}", [r > 0.8]
+    return f"correlation {r:.2f}", [None if np.isnan(r) else r > 0.8]
 
 
 def _win_range(e: Evidence, crawler: str) -> range:

@@ -57,7 +57,7 @@ def read_edge_list(data: bytes) -> Draft:
 
     table = _read_columns(data, separator, layout, notes)
     if not konect:
-        table = _checked_shape(table, layout, separator, notes)
+        table = _without_counts(_checked_shape(table, layout, separator, notes), notes)
     if table.empty:
         raise InputError("there are no edges in it")
     for end in ("source", "target"):
@@ -199,6 +199,22 @@ def _checked_shape(
         refuse(widths, widths != usual, f"has {{}} fields where most lines have {usual}; {advice}")
     notes.append("used the first two columns only; a header (source, target, weight) picks others")
     return table.drop(columns="weight")
+
+
+def _without_counts(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Drop a first line "nodes edges", if both counts are exactly right for the rest."""
+    if len(table) < 3 or table["target"].iloc[0] != str(len(table) - 1):
+        return table
+    rest = table.iloc[1:]
+    if table["source"].iloc[0] != str(pd.concat([rest["source"], rest["target"]]).nunique()):
+        return table
+    if table["target"].iloc[0] in {*rest["source"], *rest["target"]}:  # it could be an edge too
+        notes.append(
+            f"took line {table.index[0]} as an edge, though it could count nodes and edges"
+        )
+        return table
+    notes.append(f"took line {table.index[0]} as the counts of nodes and edges")
+    return rest
 
 
 def _from_konect(table: pd.DataFrame, kind: str, weighting: str) -> Draft:

@@ -1,5 +1,7 @@
 """Coverage against budget."""
 
+from textwrap import fill
+
 import matplotlib.pyplot as plt
 import pandas as pd
 import seaborn as sns
@@ -7,7 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from crawlbook.experiments import Study
-from crawlbook.plots.theme import INK, WIDTH, crawler_legend, in_percent, panels, styles, themed
+from crawlbook.plots.theme import (
+    INK,
+    WIDTH,
+    crawler_legend,
+    in_percent,
+    log_scale,
+    panels,
+    styles,
+    themed,
+)
 from crawlbook.text import title
 
 __all__ = ["BUDGET", "coverage", "draw_lines", "each_start", "leaders", "overview"]
@@ -46,7 +57,9 @@ def _with_gaps(study: Study, rows: pd.DataFrame, by: str, quantity: str) -> Figu
     grid = figure.add_gridspec(2 * bands, columns, height_ratios=[3, 2] * bands)
     for place, (name, own) in enumerate(rows.groupby(by, sort=False)):
         band, column = divmod(place, columns)
-        above = figure.add_subplot(grid[2 * band, column], title=name, ylim=(0, 1.03))
+        above = figure.add_subplot(
+            grid[2 * band, column], title=fill(str(name), 24), ylim=(0, 1.03)
+        )
         below = figure.add_subplot(grid[2 * band + 1, column], sharex=above)
         draw_lines(own, "budget", "coverage", above, band=True)
         draw_lines(own.assign(points=100 * own.gap), "budget", "points", below)
@@ -91,8 +104,13 @@ def leaders(study: Study, measures: list[str]) -> Figure:
 
 
 @themed()
-def each_start(study: Study, graph: str, measure: str = "nodes", floor: float = 0) -> Figure:
-    """For each crawler, every run as a thin line and their mean in bold, above ``floor``."""
+def each_start(
+    study: Study, graph: str, measure: str = "nodes", floor: float = 0, log: bool = False
+) -> Figure:
+    """For each crawler, every run as a thin line and their mean in bold.
+
+    ``floor`` zooms in on the end of the crawl, and ``log`` on its beginning.
+    """
     rows = study.curves[(study.curves.graph == graph) & (study.curves.measure == measure)]
     figure, axes = panels(len(study.crawlers), 2.3, sharex=True, sharey=True)
     for ax, (crawler, style) in zip(axes, styles(study.crawlers).items(), strict=True):
@@ -101,8 +119,16 @@ def each_start(study: Study, graph: str, measure: str = "nodes", floor: float = 
             runs, color=style["color"], linewidth=0.6, alpha=max(0.25, 0.9 - runs.shape[1] / 40)
         )
         ax.plot(runs.mean(axis=1), color=INK, linewidth=1.8)
-        ax.set(title=title(crawler), xlim=(0, runs.index.max()), ylim=(floor, 1.02 - floor / 60))
-        ax.locator_params(axis="x", nbins=4, steps=[1, 2, 2.5, 5, 10])
+        ax.set(
+            title=title(crawler),
+            xlim=(runs.index.min() * log, runs.index.max()),
+            ylim=(floor, 1.02 - floor / 60),
+        )
+        if log:
+            log_scale(ax, "x")
+            ax.locator_params(axis="x", numticks=4)
+        else:
+            ax.locator_params(axis="x", nbins=4, steps=[1, 2, 2.5, 5, 10])
         in_percent(ax.xaxis, ax.yaxis)
     figure.supxlabel(BUDGET)
     figure.supylabel("nodes seen" if measure == "nodes" else "targets found")

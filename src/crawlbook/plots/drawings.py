@@ -95,8 +95,8 @@ def communities(graph: Graph, far: np.ndarray, xy: np.ndarray) -> Figure:
     sources, targets = graph.edges()
     across = far[sources] != far[targets]
     degree = np.diff(graph.indptr)  # edges fade where they are crowded
-    haze = np.clip(2 / np.minimum(degree[sources], degree[targets])[~across], 0.02, 0.5)
-    _edges(ax, xy, sources[~across], targets[~across], color="#777777", lw=0.3, alpha=haze)
+    haze = np.clip(2 / np.minimum(degree[sources], degree[targets]), 0.02, 0.5)
+    _edges(ax, xy, sources, targets, color="#777777", lw=0.3, alpha=haze)
     _dots(ax, xy, s=7, color=np.where(far, _FAR, _NEAR), linewidth=0)
     bold = float(np.clip(40 / across.sum(), 0.06, 0.9))
     _edges(ax, xy, sources[across], targets[across], color=_BRIDGE, lw=0.8, alpha=bold, zorder=3)

@@ -1,5 +1,7 @@
 """AUC: who wins, and how much the start matters."""
 
+from textwrap import fill
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -29,7 +31,7 @@ _MARKERS = {"win": ("*", 12), "tie": ("o", 6), "behind": ("o", 4.5)}
 def auc(study: Study) -> Figure:
     """Mean AUC with its 95% interval: a row of panels per graph, a column per measure."""
     measures, crawlers, looks = study.measures, study.crawlers, styles(study.crawlers)
-    height = 0.19 * len(crawlers) + 0.2
+    height = 0.19 * max(len(crawlers), 6) + 0.2
     figure, axes = panels(len(study.graphs) * len(measures), height, len(measures), sharey=True)
     contests = study.standings.groupby(["graph", "measure"], sort=False)
     for ax, ((graph, measure), rows) in zip(axes, contests, strict=True):
@@ -44,7 +46,7 @@ def auc(study: Study) -> Figure:
         ax.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
         ax.tick_params(axis="x", labelsize=8, pad=-1)
         if measure == measures[0]:
-            ax.set_ylabel(graph, weight="bold")
+            ax.set_ylabel(fill(graph, 12), weight="bold")
         if graph == next(iter(study.graphs)):
             ax.set_title(measure.replace(" ", "\n"))
     marks = [
@@ -107,7 +109,7 @@ def spread_by_budget(study: Study, measure: str = "nodes") -> Figure:
     rows = rows.assign(spread=(100 * rows.sd / rows.coverage).clip(lower=0.01))
     for ax, (graph, own) in zip(axes, rows.groupby("graph", sort=False), strict=True):
         draw_lines(own, "queries", "spread", ax)
-        ax.set(title=graph, ylim=(0.05, 400))
+        ax.set(title=fill(graph, 24), ylim=(0.05, 400))
         log_scale(ax, "x")
         log_scale(ax, "y")
         ax.locator_params(axis="x", numticks=4)

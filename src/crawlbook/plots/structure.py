@@ -1,6 +1,7 @@
 """What a graph is like: its degrees, and how its target sets overlap."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -23,8 +24,9 @@ def degrees(by_graph: Mapping[str, pd.Series], top: float) -> Figure:
         values, counts = np.unique(degree, return_counts=True)
         at_least = counts[::-1].cumsum()[::-1] / degree.size
         sns.lineplot(x=values, y=at_least, drawstyle="steps-pre", color=MEASURE_COLOURS[1], ax=ax)
+        ax.plot(values[-1], at_least[-1], "o", color=MEASURE_COLOURS[1], markersize=3)
         ax.axhline(top, color=INK, linewidth=0.8, linestyle=":")
-        ax.set_title(name)
+        ax.set_title(fill(name, 24))
         log_scale(ax, "x")
         log_scale(ax, "y")
         in_percent(ax.yaxis)
@@ -44,7 +46,7 @@ def venn(by_graph: Mapping[str, Sequence[set[Hashable]]], names: Sequence[str]) 
     colours = (MEASURE_COLOURS[1], MEASURE_COLOURS[3], MEASURE_COLOURS[4])
     equal = DefaultLayoutAlgorithm(fixed_subset_sizes=(3, 3, 2, 3, 2, 2, 2))
     for ax, (graph, sets) in zip(axes, by_graph.items(), strict=True):
-        ax.set_title(graph)
+        ax.set_title(fill(graph, 24))
         if not any(sets):
             ax.text(0.5, 0.5, "the sets are empty", ha="center", transform=ax.transAxes)
             ax.set_axis_off()

@@ -70,7 +70,7 @@ class Chapter:
                 kernel_manager_class=_ThisPython,
                 progress_bar=False,
                 stderr_file=sys.stderr,
-                extra_arguments=["--log-level=ERROR"],
+                extra_arguments=["--log-level=CRITICAL"],  # or its shutdown is logged as an error
             )
         except papermill.PapermillExecutionError as error:
             cause = " ".join(f"{error.ename}: {error.evalue}".split())
