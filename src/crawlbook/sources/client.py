@@ -129,7 +129,7 @@ class Client:
                 self._quiet_until = time.monotonic() + pause
                 if pause > limits.longest_pause:
                     raise InputError(f"{cause}: the site asks to wait {pause:,.0f} s") from None
-                if pause >= 5:
+                if pause >= 5 and attempt + 1 < limits.attempts:
                     remark(f"{self.site.host}: {cause}; pausing for {pause:.0f} s")
         raise FetchError(f"{cause}, {limits.attempts} times over")
 
