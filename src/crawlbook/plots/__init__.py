@@ -4,6 +4,7 @@ from crawlbook.plots.crossings import crossing_times, hops_against_crossings
 from crawlbook.plots.curves import coverage, each_start, leaders, overview
 from crawlbook.plots.drawings import communities, footprints, network, trace
 from crawlbook.plots.scores import auc, spread_by_budget, spread_by_size, winners
+from crawlbook.plots.scrapes import drift, labelled, link_counts, mixing, tree_beside_truth
 from crawlbook.plots.structure import degrees, venn
 
 __all__ = [
@@ -12,15 +13,20 @@ __all__ = [
     "coverage",
     "crossing_times",
     "degrees",
+    "drift",
     "each_start",
     "footprints",
     "hops_against_crossings",
+    "labelled",
     "leaders",
+    "link_counts",
+    "mixing",
     "network",
     "overview",
     "spread_by_budget",
     "spread_by_size",
     "trace",
+    "tree_beside_truth",
     "venn",
     "winners",
 ]

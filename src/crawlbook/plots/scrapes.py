@@ -1,0 +1,157 @@
+"""A scraped wiki: its articles by name, its link counts, and what a partial crawl makes of it."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+
+from crawlbook.graphs.graph import Graph, Ids
+from crawlbook.plots.drawings import _dots, _edges
+from crawlbook.plots.theme import (
+    INK,
+    MEASURE_COLOURS,
+    crawler_legend,
+    in_percent,
+    log_scale,
+    panels,
+    styles,
+    themed,
+)
+
+__all__ = ["drift", "labelled", "link_counts", "mixing", "tree_beside_truth"]
+
+_PALETTE = np.array(["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#882255"])
+_OTHERS = "#9a9a9a"
+_PURPLE, _ROSE = MEASURE_COLOURS[1], MEASURE_COLOURS[3]
+
+
+@themed()
+def labelled(
+    graph: Graph, community: pd.Series, size: pd.Series, centre: Hashable = None, seed: int = 0
+) -> Figure:
+    """A few hundred nodes, coloured by ``community`` and named, largest first, where there is room.
+
+    The edges of ``centre`` are drawn darker.
+    """
+    figure, (ax,) = panels(1, 4.0)
+    groups, weight = community[graph.labels].to_numpy(), size[graph.labels].to_numpy(float)
+    xy, (sources, targets) = _forces(graph, groups, seed), graph.undirected().edges()
+    spokes = (graph.labels[sources] == centre) | (graph.labels[targets] == centre)
+    _hairlines(ax, xy, sources, targets)
+    _edges(ax, xy, sources[spokes], targets[spokes], color=_PURPLE, lw=0.7, alpha=0.7)
+    dots = 14 + 260 * weight / max(weight.max(), 1)
+    _dots(ax, xy, s=dots, color=_colours(groups), edgecolor="white", linewidth=0.6)
+    ax.margins(0.14, 0.04)
+    largest = np.argsort(-weight, kind="stable")
+    _name(ax, {str(graph.labels[node]): xy[node] for node in largest})
+    return figure
+
+
+@themed()
+def tree_beside_truth(by_title: Mapping[str, Graph], community: pd.Series) -> Figure:
+    """Several sets of links among the same nodes, on the layout of the first."""
+    figure, axes = panels(len(by_title), 3.2)
+    first = next(iter(by_title.values()))
+    groups = community[first.labels].to_numpy()
+    xy = np.array(first.undirected().to_igraph().layout_kamada_kawai().coords)
+    for ax, (name, graph) in zip(axes, by_title.items(), strict=True):
+        _hairlines(ax, xy, *graph.edges())
+        _dots(ax, xy, s=22, color=_colours(groups), edgecolor="white", linewidth=0.4)
+        ax.set_title(f"{name}: {graph.n_edges:,} links")
+    return figure
+
+
+@themed()
+def link_counts(degrees: pd.DataFrame) -> Figure:
+    """For each column, the share of articles with at least each count above 0."""
+    figure, (ax,) = panels(1, 2.3)
+    for (name, degree), colour in zip(degrees.items(), (_PURPLE, _ROSE), strict=True):
+        values, counts = np.unique(degree[degree > 0], return_counts=True)
+        at_least = counts[::-1].cumsum()[::-1] / degree.size
+        ax.plot(values, at_least, drawstyle="steps-pre", color=colour, label=name)
+    log_scale(ax, "x")
+    log_scale(ax, "y")
+    in_percent(ax.yaxis)
+    ax.set(xlabel="links", ylabel="articles with at least this many")
+    ax.legend()
+    return figure
+
+
+@themed()
+def mixing(table: pd.DataFrame) -> Figure:
+    """The table of ``against_rewired``: each assortativity, and the range that chance allows."""
+    figure, (ax,) = panels(1, 1.5)
+    rows = ["source's {}-degree, target's {}-degree".format(*k.split("_")) for k in table.index]
+    low, high = (table.null_mean + side * 2 * table.null_sd for side in (-1, 1))
+    ax.hlines(rows, low, high, color=MEASURE_COLOURS[0], linewidth=12, label="rewired")
+    ax.scatter(table.observed, rows, color=_ROSE, s=45, zorder=3, label="observed")
+    ax.axvline(0, color=INK, linewidth=0.8)
+    ax.set(xlabel="correlation over links", ylim=(3.6, -0.6))
+    figure.legend(loc="outside upper center", ncols=2)
+    return figure
+
+
+@themed()
+def drift(runs: pd.DataFrame, truth: Mapping[str, float], names: Mapping[str, str]) -> Figure:
+    """Each statistic in ``names`` against the budget: the median and range over the seeds."""
+    figure, axes = panels(len(names), 1.65, sharex=True)
+    looks = styles(runs.crawler.unique().tolist())
+    for ax, (key, name) in zip(axes, names.items(), strict=True):
+        for crawler, own in runs.astype({key: float}).groupby("crawler", sort=False):
+            band = {"estimator": "median", "errorbar": ("pi", 100), "err_kws": {"linewidth": 0}}
+            sns.lineplot(own, x="budget", y=key, ax=ax, **band, **looks[crawler])
+        if truth[key] is not None:
+            ax.axhline(truth[key], color=INK, linewidth=0.8, linestyle=":")
+        ax.set(title=name, xlabel="", ylabel="")
+        log_scale(ax, "x")
+    figure.supxlabel("pages crawled")
+    crawler_legend(figure, list(looks))
+    return figure
+
+
+def _hairlines(ax: Axes, xy: np.ndarray, sources: Ids, targets: Ids) -> None:
+    """Edges that fade as they grow many. Smoothing them would triple the size of the image."""
+    haze = float(np.clip(4 / (1 + sources.size) ** 0.5, 0.03, 0.6))
+    _edges(ax, xy, sources, targets, color="#666666", lw=0.25, alpha=haze, antialiased=False)
+
+
+def _colours(groups: np.ndarray) -> np.ndarray:
+    return np.append(_PALETTE, _OTHERS)[np.minimum(groups, _PALETTE.size)]
+
+
+def _forces(graph: Graph, groups: np.ndarray, seed: int) -> np.ndarray:
+    """Edges pull harder inside a community, or a graph this dense would be one even ball."""
+    simple = graph.undirected()
+    inside = groups.repeat(np.diff(simple.indptr)) == groups[simple.indices]
+    pulled = replace(simple, weights=np.where(inside, 1.0, 0.1)).to_networkx()
+    placed = nx.spring_layout(pulled, k=4 / graph.n_nodes**0.5, iterations=300, seed=seed)
+    return np.array(list(placed.values()))
+
+
+def _name(ax: Axes, places: Mapping[str, np.ndarray]) -> None:
+    """Write each name above or below its place, unless it would touch an earlier one."""
+    ax.figure.draw_without_rendering()  # type: ignore[union-attr]
+    taken: list = []
+    look: dict[str, Any] = {
+        "size": 7.5,
+        "ha": "center",
+        "va": "center",
+        "textcoords": "offset points",
+    }
+    for name, place in places.items():
+        short = name if len(name) <= 30 else f"{name[:29]}…"
+        for height in (7, -8):
+            text = ax.annotate(short, tuple(place), (0, height), in_layout=False, **look)
+            box = text.get_window_extent().padded(1.5)
+            if not box.count_overlaps(taken):
+                text.set_path_effects([withStroke(linewidth=2.2, foreground="white")])
+                taken.append(box)
+                break
+            text.remove()
