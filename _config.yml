@@ -19,7 +19,7 @@ launch_buttons:
 
 sphinx:
   recursive_update: true
-  extra_extensions: [crawlbook.publish.offline_site]
+  extra_extensions: [crawlbook.publish.sphinx_extension]
   config:
     html_math_renderer: mathml
     html_static_path: [book/static]

@@ -1,14 +1,16 @@
 """Where the book's own files and the user's cache live, and how a file is replaced safely."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-__all__ = ["DATA", "EDITION", "cache_folder", "replacing"]
+from crawlbook.errors import InputError
+
+__all__ = ["DATA", "EDITION", "cache_folder", "refuse_to_overwrite", "replacing"]
 
 _PACKAGE = Path(__file__).parent
 
@@ -20,6 +22,14 @@ DATA = EDITION / "data"
 def cache_folder() -> Path:
     """The folder for downloads and derived files, which ``CRAWLBOOK_CACHE`` overrides."""
     return Path(os.environ.get("CRAWLBOOK_CACHE") or user_cache_path("crawlbook")).expanduser()
+
+
+def refuse_to_overwrite(inputs: Iterable[str | Path], outputs: Iterable[Path]) -> None:
+    """Raise if a file that is about to be written is also one of those being read."""
+    sources = [path for name in inputs if (path := Path(name).expanduser()).is_file()]
+    for output in outputs:
+        if output.exists() and any(map(output.samefile, sources)):
+            raise InputError(f"{output} is also an input; write to another place")
 
 
 @contextmanager

@@ -57,3 +57,17 @@ def test_each_run_gets_a_fresh_copy_of_an_instance():
     assert crawler.waiting == []
     assert study.crawlers == ["Queue", "Queue 2", "bfs"]
     assert study.table()["Queue"].equals(study.table()["Queue 2"])
+
+
+def test_a_first_attempt_works_and_repeats():
+    class Beginner(cb.Crawler):
+        visited = []  # noqa: RUF012 (the slip under test)
+
+        def choose(self):
+            self.visited.append(None)
+            return (
+                self.sample.open[-1] if len(self.visited) < 9 else self.rng.choice(self.sample.open)
+            )
+
+    first, second = (cb.crawl(nx.karate_club_graph(), Beginner).order for _ in range(2))
+    assert len(first) == 34 and first.equals(second)

@@ -247,3 +247,35 @@ def test_a_line_of_counts(tmp_path, caplog, text, edges, note):
     (tmp_path / "g.txt").write_text(text)
     assert load(tmp_path / "g.txt").n_edges == edges
     assert f"took line 1 {note}" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target\n1,2.0\n2,3.0\n3,1.0\n",
+        "edge_id,u,v\n7,1,2\n8,2,3\n9,3,1\n",
+        "date,caller,callee\n2020-01-01,1,2\n2020-01-02,2,3\n2020-01-02,3,1\n",
+        "author,coauthor\na,b\nb,c\nc,a\n",
+        "user_id,follower_id\na,b\nb,c\nc,a\n",
+        "a b friend\nb c friend\nc a rival\n",
+    ],
+)
+def test_tables_from_other_programs_give_the_triangle(tmp_path, text):
+    (tmp_path / "g.csv").write_text(text)
+    graph = load(tmp_path / "g.csv")
+    assert (graph.n_nodes, graph.n_edges) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    "text", ["a pp b\nb pp c\n", "a,likes,b\nb,likes,c\n", "Ann Lee E1\nBo Ray E1\n"]
+)
+def test_a_second_field_that_is_no_node_is_refused(tmp_path, text):
+    (tmp_path / "g.txt").write_text(text)
+    with pytest.raises(InputError, match="unclear which are nodes"):
+        load(tmp_path / "g.txt")
+
+
+def test_a_file_does_not_take_a_data_sets_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "github.csv").write_text("a,b\n")
+    assert load("github.csv").name == "github.csv"

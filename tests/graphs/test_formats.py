@@ -142,7 +142,7 @@ def test_faulty_files(tmp_path, text, complaint):
 
 def test_bundled_gt_files():
     authors = load(DATA / "bundled/cond-mat.gt.gz")
-    assert (authors.name, authors.n_nodes, authors.n_edges) == ("cond-mat", 16726, 47594)
+    assert (authors.name, authors.n_nodes, authors.n_edges) == ("cond-mat.gt.gz", 16726, 47594)
     assert "KUHN, R" in authors.labels and authors.weights.min() > 0
     assert load("as-22july06").labels.dtype == np.int64
 

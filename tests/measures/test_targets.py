@@ -13,6 +13,11 @@ measures = st.sampled_from(["degree", "coreness", "betweenness", "eccentricity"]
 @given(graph=graphs(most_nodes=50), measure=measures, per_cent=st.integers(1, 100))
 def test_both_tie_rules(graph, measure, per_cent):
     merit = cb.centrality(graph, measure).round(6) * (-1 if measure == "eccentricity" else 1)
+    if measure == "eccentricity":
+        largest = max(map(len, nx.connected_components(graph)))
+        merit[
+            [n for part in nx.connected_components(graph) if len(part) < largest for n in part]
+        ] = -1e9
     places = max(1, per_cent * len(graph) // 100)
     cut = sorted(merit, reverse=True)[places - 1]
 
@@ -41,6 +46,11 @@ def test_coverage_counts_what_sets_would(graph, seed):
     curves = [cb.coverage(run), cb.coverage(run, targets), cb.coverage(run, targets, "seen")]
     for curve, expected in zip(curves, zip(*rows, strict=True), strict=True):
         assert curve.tolist() == pytest.approx(expected)
+
+
+def test_targets_can_be_a_measure_or_a_list():
+    run = cb.crawl(nx.star_graph(9), start=3)
+    assert cb.coverage(run, "degree").tolist() == cb.coverage(run, [0]).tolist() == [0] + [1] * 9
 
 
 def test_targets_from_another_graph_are_refused():

@@ -52,6 +52,19 @@ def test_a_warning_fails_the_build(crawlbook, small_book):
     assert done.returncode == 1 and "nowhere.md" in done.stderr and "Traceback" not in done.stderr
 
 
+def test_a_link_to_a_dropped_chapter_becomes_words(crawlbook, small_book, page):
+    small_book(code="pass", prose="See [the leaderboard](leaderboard.ipynb).")
+    assert crawlbook("build").returncode == 0
+    assert "See the leaderboard." in page()
+
+
+def test_a_slip_in_the_table_of_contents_gets_one_line(crawlbook, small_book, tmp_path):
+    small_book()
+    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/intro\nchapter: []")
+    message = crawlbook("build").stderr
+    assert "_toc.yml" in message and message.count("\n") == 1
+
+
 def test_init_overwrites_nothing(crawlbook, tmp_path):
     assert crawlbook("init", "mine").returncode == 0
     edited = tmp_path / "mine/notebooks/your-graph.ipynb"

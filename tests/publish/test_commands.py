@@ -30,6 +30,13 @@ def test_compare_prints_advice_and_writes_a_report(crawlbook, tmp_path):
     assert "=1+&lt;i&gt;" in report and "<i>" not in report and report.count("<img") == 3
 
 
+@pytest.mark.parametrize("command", ["convert auc.csv ./auc.csv", "compare auc.csv --out ."])
+def test_an_input_is_never_overwritten(crawlbook, tmp_path, command):
+    (tmp_path / "auc.csv").write_text("source,target,date\na,b,today\n")
+    assert "also an input" in crawlbook(*command.split()).stderr
+    assert "today" in (tmp_path / "auc.csv").read_text()
+
+
 def test_stats_centrality_and_convert(crawlbook, tmp_path):
     (tmp_path / "g.csv").write_text("from;to\n007;=1+1\n=1+1;-5\n-5;-5\n")
     found = json.loads(crawlbook("stats", "g.csv", "--directed", "--json").stdout)

@@ -86,9 +86,9 @@ def test_a_grid_lands_in_one_table(crawlbook, small_book, tmp_path):
 def test_a_run_overwrites_neither_its_chapter_nor_its_graph(crawlbook, small_book, tmp_path):
     small_book()
     (tmp_path / "g.csv").write_text("a,b\n")
-    assert "chapter itself" in crawlbook("run", "tiny", "--out", "notebooks/tiny.ipynb").stderr
+    assert "also an input" in crawlbook("run", "tiny", "--out", "notebooks/tiny.ipynb").stderr
     assert (
-        "of the graphs"
+        "also an input"
         in crawlbook("run", "tiny", "-p", "graphs", "g.csv", "--out", "g.csv").stderr
     )
 

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import chdtri
 
 from crawlbook.claims.evidence import PUBLISHED_SIZES, Evidence, Outcome, ahead, every, first_place
 from crawlbook.claims.verdicts import Claim, Finding, on_each
+from crawlbook.experiments import Study, compare
 from crawlbook.experiments.bridges import typical
 from crawlbook.measures import targets
 from crawlbook.text import percent, title
@@ -100,20 +102,31 @@ def _best_escapers(e: Evidence) -> Finding:
     return text, [ahead(runs, "haste", [crawler], rest) for crawler in ("rc", "dfs")]
 
 
-def _start_matters(matters: bool) -> Callable[[Evidence, str], tuple[str, Outcome]]:
-    def test(e: Evidence, graph: str) -> tuple[str, Outcome]:
-        spread = e.study.standings.query("graph == @graph and measure == 'nodes'").sd.max()
-        return f"{spread:.3f}", None if np.isnan(spread) else bool(spread > 0.01) == matters
+def _spread_exceeds(study: Study, graph: str, limit: float) -> tuple[float, Outcome]:
+    """The widest standard deviation of AUC, and whether its 95% interval lies above ``limit``."""
+    spread = study.standings.query("graph == @graph and measure == 'nodes'").sd.max()
+    freedom = study.settings["starts"] - 1
+    low, high = spread * np.sqrt(freedom / chdtri(freedom, [0.025, 0.975]))
+    return spread, True if low > limit else False if high < limit else None
 
-    return test
+
+def _start_matters(e: Evidence) -> Finding:
+    study = compare(e.graphs["dcam"], starts=50, seed=e.seed, measures="nodes")
+    spread, wide = _spread_exceeds(study, "dcam", 0.01)
+    return f"{spread:.3f} over 50 starts", [wide]
+
+
+def _start_hardly_matters(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    spread, wide = _spread_exceeds(e.study, graph, 0.01)
+    return f"{spread:.3f}", None if wide is None else not wide
 
 
 def _early_spread(e: Evidence, graph: str) -> tuple[str, Outcome]:
-    def widest(name: str) -> float:
-        rows = e.study.by_budget.query("graph == @name and measure == 'nodes'")
-        return rows.sd[rows.queries <= PUBLISHED_SIZES.nodes["dcam"]].max()
+    def relative(name: str) -> float:
+        rows = e.at(name, "nodes", 275)
+        return (rows.sd / rows.coverage).median()
 
-    ratio = widest(graph) / widest("dcam")
+    ratio = relative(graph) / relative("dcam")
     return f"{ratio:.1f}×", None if np.isnan(ratio) else bool(ratio > 0.5)
 
 
@@ -147,16 +160,16 @@ NODES = [
     Claim("RW, too, is stuck in DCAM's first community.", _walk_is_stuck, ["dcam"]),
     Claim("On DCAM, DE beats MOD and has a smoother curve.", _de_escapes, ["dcam"]),
     Claim("RC and DFS are the best at leaving a community.", _best_escapers, ["dcam"]),
-    on_each(
+    Claim(
         "The start matters on DCAM (some crawler's AUC has a standard deviation over 0.01).",
-        _start_matters(True),
+        _start_matters,
         ["dcam"],
     ),
-    on_each("It hardly matters above 50,000 nodes (none has).", _start_matters(False), _LARGE),
+    on_each("It hardly matters above 50,000 nodes (none has).", _start_hardly_matters, _LARGE),
     replace(
         on_each(
-            "In their first 2,752 queries, large graphs vary as much as DCAM does (at least "
-            "half as much).",
+            "Early on, large graphs vary as DCAM does (after about 275 queries, the median "
+            "crawler's spread relative to its coverage is at least half of DCAM's).",
             _early_spread,
             _LARGE,
         ),

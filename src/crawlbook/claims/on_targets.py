@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.stats import binomtest
 
 from crawlbook.claims.evidence import PUBLISHED_SIZES, Evidence, Outcome, every
 from crawlbook.claims.verdicts import Claim, Finding, on_each
@@ -79,9 +80,29 @@ def _mod_leads_then_falls(e: Evidence, graph: str) -> tuple[str, Outcome]:
     return f"{text}, {'later' if sinks else 'never'} last", bool(0.1 <= until <= 0.25) and sinks
 
 
+def _mod_stalls(e: Evidence, graph: str) -> tuple[str, Outcome]:
+    rows = e.study.by_budget.query(
+        "graph == @graph and measure == 'eccentricity' and crawler == 'mod'"
+    )
+    gains = np.diff(np.interp(np.linspace(0, 1, 11), rows.budget, rows.coverage))
+    flattest = gains[:-1].argmin()
+    later = gains[flattest + 1 :].max()
+    return f"{100 * gains[flattest]:.1f}, then {100 * later:.0f}", bool(later > 3 * gains[flattest])
+
+
 def _hardest(e: Evidence, graph: str) -> tuple[str, Outcome]:
-    hardest = e.study.table().loc[graph].drop("nodes").max(axis=1).idxmin()
-    return hardest, hardest == "eccentricity"
+    agree = e.study.table().loc[graph].drop("nodes").idxmin() == "eccentricity"
+    return (
+        "all" if agree.all() else f"not {', '.join(map(title, agree.index[~agree]))}",
+        agree.all(),
+    )
+
+
+def _de_is_no_better(e: Evidence) -> Finding:
+    duels = [e.beats(g, m, ["de"], ["mod"]) for g in e.graphs for m in e.study.measures]
+    won, lost = duels.count(True), duels.count(False)
+    luck = binomtest(won, max(1, won + lost), alternative="greater").pvalue
+    return f"DE is clearly ahead of MOD in {won} contests, and behind in {lost}", [luck > 0.05]
 
 
 def _correlation(e: Evidence) -> Finding:
@@ -143,10 +164,19 @@ TARGETS = [
     on_each(
         "On the larger graphs even RC beats chance, an AUC of 0.5.", _rc_beats_chance, _SIX[2:]
     ),
-    on_each("MOD and DE are the best two for degree.", _lead("degree", "mod", "de")),
+    on_each(
+        "MOD and DE are the best two for degree, dblp2010 aside.",
+        _lead("degree", "mod", "de"),
+        _SIX[:5],
+    ),
     on_each("So they are for coreness, dblp2010 aside.", _lead("coreness", "mod", "de"), _SIX[:5]),
-    on_each("So they are for betweenness.", _lead("betweenness", "mod", "de")),
-    on_each("RC is the worst for degree and coreness.", _rc_is_last),
+    on_each(
+        "On those five, RC is the worst for degree and coreness, which leaves RW, BFS and DFS "
+        "in the middle.",
+        _rc_is_last,
+        _SIX[:5],
+    ),
+    on_each("MOD and DE are the best two for betweenness.", _lead("betweenness", "mod", "de")),
     on_each(
         "For degree, MOD beats DE on slashdot, github and dblp2010.",
         _duel("degree", "mod", "de"),
@@ -165,14 +195,21 @@ TARGETS = [
     on_each(
         "There MOD leads until 10 to 25%, and later falls to last.", _mod_leads_then_falls, _THREE
     ),
+    on_each(
+        "There MOD's curve goes flat and picks up again (the points it gains in its flattest tenth "
+        "of the budget are under a third of those in a later one).",
+        _mod_stalls,
+        _THREE,
+    ),
     on_each("There even RC beats DFS.", _duel("eccentricity", "rc", "dfs"), _THREE),
-    on_each("Eccentricity targets are the hardest to collect.", _hardest),
+    on_each("Every crawler finds eccentricity targets the hardest.", _hardest),
     Claim("AUCs for degree and coreness go together (correlation over 0.8).", _correlation),
 ]
 
 OVERALL = [
     Claim("No crawler is the best everywhere.", _nobody_sweeps),
     Claim("MOD wins most often.", _mod_wins_most),
+    Claim("There is no evidence that DE outperforms MOD (by a sign test).", _de_is_no_better),
     Claim("MOD wins 16 of the 30 contests, and DE 8.", _sixteen_to_eight, _SIX),
     Claim("Five of the six crawlers win node coverage somewhere.", _node_winners, _SIX),
     Claim("MOD, DE, RW, BFS and DFS each take the lead more than once.", _all_lead, _SIX),

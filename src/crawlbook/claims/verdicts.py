@@ -40,23 +40,17 @@ def on_each(
 
 
 def verdict(outcomes: Iterable[Outcome]) -> str:
-    """Weigh the parts of a claim. A part that is within the noise neither helps nor harms it.
+    """Weigh the parts of a claim, each of which is true, false or (None) within the noise.
 
     Examples
     --------
-    >>> verdict([True, None]), verdict([True, False]), verdict([False, None]), verdict([None])
-    ('holds', 'partly', 'fails', 'undecided')
+    >>> [verdict(parts) for parts in ([True], [True, None], [True, False], [False, None], [None])]
+    ['holds', 'may hold', 'partly', 'fails', 'may hold']
     """
-    decided = {bool(outcome) for outcome in outcomes if outcome is not None}
-    return (
-        "partly"
-        if len(decided) == 2
-        else "holds"
-        if any(decided)
-        else "fails"
-        if decided
-        else "undecided"
-    )
+    found = {None if outcome is None else bool(outcome) for outcome in outcomes}
+    if False in found:
+        return "partly" if True in found else "fails"
+    return "may hold" if None in found else "holds"
 
 
 def judge(claims: Iterable[Claim], evidence: Evidence) -> pd.DataFrame:

@@ -12,6 +12,10 @@ from crawlbook.errors import one_of, remark
 __all__ = ["centrality", "compare", "stats"]
 
 
+def _number(text: str) -> float:
+    return int(text) if text.isdecimal() else float(text)
+
+
 @click.command()
 @click.argument("graphs", nargs=-1, required=True, metavar="GRAPH...")
 @click.option("--crawlers", default="rc,rw,dfs,bfs,mod,de")
@@ -20,22 +24,24 @@ __all__ = ["centrality", "compare", "stats"]
 @click.option("--top", default=0.1, help="The share of nodes that are targets.")
 @click.option("--ties", default="share", help="Nodes tied at the cut: share or all.")
 @click.option("--count", default="closed", help="When a target counts: closed or seen.")
-@click.option("--budget", type=float, help="Stop at this many queries, or this share if below 1.")
+@click.option(
+    "--budget", type=_number, metavar="N", help="Stop at N queries, or at a share such as 0.1."
+)
 @options.samples
 @options.seed
 @click.option(
     "--out", type=options.FOLDER, help="A folder for auc.csv, curves.csv and report.html."
 )
-def compare(
-    graphs: tuple[str, ...], budget: float | None, out: Path | None, **settings: Any
-) -> None:
+def compare(graphs: tuple[str, ...], out: Path | None, **settings: Any) -> None:
     """Find the best crawler for each goal and budget."""
     from crawlbook import experiments
+    from crawlbook.paths import refuse_to_overwrite
     from crawlbook.publish.advice import advice, advice_table, auc_table
 
     if out:
+        refuse_to_overwrite(graphs, [out / "auc.csv", out / "curves.csv"])
         out.mkdir(parents=True, exist_ok=True)  # fail before the work rather than after it
-    study = experiments.compare(graphs, budget=1 if budget == 1 else budget, **settings)
+    study = experiments.compare(graphs, **settings)
     for name in study.graphs:
         auc = auc_table(study, name).to_string(index=False, float_format="{:.3f}".format)
         click.echo(f"{name}: mean AUC (= joins crawlers tied within the noise)\n{auc}\n")

@@ -16,7 +16,9 @@ __all__ = ["convert", "data", "scores"]
 def convert(source: str, target: Path, directed: bool | None) -> None:
     """Write a graph as .csv, .tsv, .txt, .parquet, .gexf or .graphml."""
     from crawlbook import graphs
+    from crawlbook.paths import refuse_to_overwrite
 
+    refuse_to_overwrite([source], [target])
     graphs.save(graphs.load(source, directed=directed), target)
 
 

@@ -1,7 +1,8 @@
 """The interface for writing a crawler in plain Python."""
 
-from collections.abc import KeysView
+from collections.abc import Iterator, KeysView
 
+import numpy as np
 from numpy.random import Generator
 
 from crawlbook.errors import InputError
@@ -11,6 +12,26 @@ __all__ = ["Crawler", "IllegalMove", "Sample"]
 
 class IllegalMove(InputError):
     """A crawler chose a node that is not open, or asked about one it has not seen."""
+
+
+class Nodes(KeysView[int]):
+    """A live, ordered set of nodes, from which ``rng.choice`` can draw."""
+
+    def __init__(self, nodes: dict[int, None]) -> None:
+        super().__init__(nodes)
+        self._nodes = nodes
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._nodes)
+
+    def __reversed__(self) -> Iterator[int]:
+        return reversed(self._nodes)
+
+    def __getitem__(self, place: int) -> int:
+        return list(self._nodes)[place]
+
+    def __array__(self, dtype: object = None, copy: object = None) -> np.ndarray:
+        return np.fromiter(self._nodes, int)
 
 
 class Sample:
@@ -26,14 +47,14 @@ class Sample:
         self._neighbours: dict[int, list[int]] = {0: []}
 
     @property
-    def open(self) -> KeysView[int]:
+    def open(self) -> Nodes:
         """The nodes seen but not yet queried, oldest first."""
-        return self._open.keys()
+        return Nodes(self._open)
 
     @property
-    def closed(self) -> KeysView[int]:
+    def closed(self) -> Nodes:
         """The queried nodes, in query order."""
-        return self._closed.keys()
+        return Nodes(self._closed)
 
     def neighbours(self, node: int) -> list[int]:
         """A closed node's reply; for an open node, the closed nodes that link to it."""

@@ -1,5 +1,6 @@
 """The Python loop, which drives any crawler over anything that answers queries."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from copy import deepcopy
 from numbers import Integral
@@ -17,6 +18,8 @@ from crawlbook.graphs.build import sorted_labels
 __all__ = ["explore"]
 
 Label = TypeVar("Label", bound=Hashable)
+
+_MUTABLE = list | dict | set | deque
 
 
 def explore(
@@ -114,6 +117,11 @@ class _CustomSteps:
 
     def __init__(self, crawler: Crawler | type[Crawler], rng: Generator) -> None:
         self.crawler = crawler() if isinstance(crawler, type) else deepcopy(crawler)
+        for name in dir(type(self.crawler)):  # a list in the class body would outlive the run
+            if name[:2] != "__" and isinstance(
+                value := getattr(type(self.crawler), name, None), _MUTABLE
+            ):
+                vars(self.crawler).setdefault(name, deepcopy(value))
         self.sample = self.crawler.sample = Sample()
         self.crawler.rng = rng
 

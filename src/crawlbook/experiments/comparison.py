@@ -85,7 +85,7 @@ def compare(
             else:
                 sources = samples if measure == "betweenness" else None
                 score = centrality(graph, measure, samples=sources, seed=seed)
-                goals[str(score.name)] = count, target_weights(score, top, ties)
+                goals[str(score.name)] = count, target_weights(graph, score, top, ties)
         steps = queries_in(budget, graph.n_nodes)
         checkpoints = _checkpoints(graph.n_nodes, steps)
         results = dict(_race(graph, rivals, seeds, goals, checkpoints))

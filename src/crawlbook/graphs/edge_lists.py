@@ -21,7 +21,7 @@ _MAX_TITLE_ROWS = 10
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?|nan?|", re.IGNORECASE)
 _NODE_WORD = re.compile(
     r"(node|vertex|id|user|person|friend|member|group|author|actor|page|name|gene|protein"
-    r"|label|character|item|ego|alter|head|tail|col|column)(id)?(\d*|[ab])|v[12]"
+    r"|co(author|worker)|follow(er|ee|ing)|label|character|item|ego|alter|head|tail|col|column)(id)?(\d*|[ab])|v[12]"
 )
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b[ \t]*(\w*)")
 
@@ -62,6 +62,7 @@ def read_edge_list(data: bytes) -> Draft:
         raise InputError("there are no edges in it")
     for end in ("source", "target"):
         refuse(table, table[end] == "", f"has no {end}; every row needs two labels")
+    table = _without_decimal_points(table, notes)
     draft = _from_konect(table, *konect.groups()) if konect else from_columns(table, notes)
     if "# directed\n" in head:
         draft.directed = True
@@ -197,8 +198,31 @@ def _checked_shape(
     if separator == " " or widths.median() == 2:
         usual = widths.mode().min()
         refuse(widths, widths != usual, f"has {{}} fields where most lines have {usual}; {advice}")
+    _refuse_split_labels(table.head(_SAMPLE), separator)
     notes.append("used the first two columns only; a header (source, target, weight) picks others")
     return table.drop(columns="weight")
+
+
+def _refuse_split_labels(table: pd.DataFrame, separator: str) -> None:
+    """Refuse rows like "a likes b" or "Ann Lee E1", whose second field is not the other node."""
+    first, second, third = (set(table[column]) for column in ("source", "target", "weight"))
+    are_words = not all(map(_NUMBER.fullmatch, second))
+    if are_words and not first & second and (first & third or separator == " "):
+        raise InputError(
+            f"line {table.index[0]} has more than two fields, and it is unclear which are nodes;"
+            " add a header that names source and target, and quote labels that hold the separator"
+        )
+
+
+def _without_decimal_points(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Undo what pandas does to one column of ids when it holds a gap: 2 is written as 2.0."""
+    for end, other in [("source", "target"), ("target", "source")]:
+        if table[end].iloc[0].endswith(".0") and table[end].str.fullmatch(r"\d+\.0").all():
+            whole = table[end].str.removesuffix(".0")
+            if table[other].str.isdecimal().all() and whole.isin(table[other]).any():
+                notes.append(f"read {end}s such as {table[end].iloc[0]} as whole numbers")
+                return table.assign(**{end: whole})
+    return table
 
 
 def _without_counts(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -71,7 +71,8 @@ def _draft(source: Any) -> tuple[Draft, str]:
         return Draft(source.labels, *source.edges(), weights, source.directed), source.name
     if isinstance(source, str | os.PathLike):
         path = _existing(source)
-        return read_draft(path), stem(path)
+        names = stem(path), path.name, f"./{path.name}"  # github.csv is not the data set github
+        return read_draft(path), next(name for name in names if name not in datasets.names())
     if isinstance(source, pd.DataFrame):
         return from_frame(source), "graph"
     if issparse(source):

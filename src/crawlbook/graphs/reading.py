@@ -92,6 +92,8 @@ def _reader_for(data: bytes, path: Path) -> Callable[[bytes], Draft]:
     for pattern, what in _NOT_READ.items():
         if re.match(pattern, start):
             raise InputError(f"this is {what}")
+    if re.search(r"\.lgl(\.\w+)?$", path.name.lower()):
+        raise InputError("this is in the LGL format, which is not read")
     if claimed := re.search(r"\.(gt|parquet|gexf|graphml|gml|mtx)(\.\w+)?$", path.name.lower()):
         raise InputError(f"it does not start as a .{claimed[1]} file must")
     return read_edge_list

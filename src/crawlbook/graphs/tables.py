@@ -14,10 +14,12 @@ from crawlbook.graphs.build import Draft
 __all__ = ["find_columns", "from_columns", "from_frame", "named_ends", "plain_name", "refuse"]
 
 _END_NAMES = {  # the surest first
-    "source": "source src from start origin sender citing follower parent",
-    "target": "target tgt dst dest destination to end receiver recipient cited followee child",
+    "source": "source src from start origin sender citing follower parent caller",
+    "target": "target tgt dst dest destination to end receiver recipient cited followee child"
+    " callee",
 }
 _OTHER_NAMES = {"weight": "weight weights value w", "type": "type"}
+_NOT_A_NODE = r"|id|index|unnamed\d+|edge|link|row|date|time|datetime|timestamp|year"
 _NO_WEIGHT = ["", "na", "n/a", "nan", "null", "none", "\\n"]
 _EDGE_TYPES = ["directed", "undirected", "mutual", ""]
 
@@ -50,8 +52,8 @@ def find_columns(names: Sequence[object], notes: list[str]) -> dict[str, int]:
     if plain[:2] == ["id", "label"]:
         raise InputError("this is a table of nodes (Id, Label); load the table of edges")
     free = [place for place in range(len(names)) if place not in others.values()]
-    while len(free) > 2 and re.fullmatch(r"|id|index|unnamed\d+", plain[free[0]]):
-        del free[0]  # row numbers
+    while len(free) > 2 and re.fullmatch(_NOT_A_NODE, plain[free[0]]):
+        del free[0]
     if len(free) < 2:
         raise InputError(f"an edge needs two columns, a source and a target; found {list(names)}")
     if len(free) > 2:

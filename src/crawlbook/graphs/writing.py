@@ -50,7 +50,7 @@ def save(graph: Graph, path: str | Path, attributes: Columns | None = None) -> N
         If the format is unknown or cannot hold some label, or the file cannot be written.
     """
     if not isinstance(graph, Graph):
-        raise InputError(f"save takes a Graph, not a {type(graph).__name__}; load it first")
+        raise InputError("save takes a graph from crawlbook.load; load it first")
     path = Path(path).expanduser()
     ending, columns = format_of(path), attributes or {}
     for name, texts in columns.items():

@@ -52,7 +52,7 @@ def betweenness(graph: Graph, samples: int | None = None, seed: int = 0) -> Real
         ]
         core = _Core(lists[0], lists[graph.directed], stands_for[order])
         source_weight = core.stands_for
-        if samples is not None:
+        if samples is not None and samples < order.size:
             total = source_weight.sum()
             draws = np.random.default_rng(seed).multinomial(samples, source_weight / total)
             source_weight = draws * (total / samples)

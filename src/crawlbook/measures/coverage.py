@@ -1,5 +1,7 @@
 """Coverage curves, from a query order."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numba import njit
@@ -7,6 +9,7 @@ from numba import njit
 from crawlbook.crawlers import Crawl
 from crawlbook.errors import InputError, one_of
 from crawlbook.graphs.graph import Graph, Ids
+from crawlbook.measures import influence
 from crawlbook.measures.brandes import Reals
 
 __all__ = ["COUNTS", "coverage", "curve", "discovery_steps"]
@@ -14,11 +17,12 @@ __all__ = ["COUNTS", "coverage", "curve", "discovery_steps"]
 COUNTS = ("closed", "seen")
 
 
-def coverage(run: Crawl, targets: pd.Series | None = None, count: str = "closed") -> pd.Series:
+def coverage(run: Crawl, targets: Any = None, count: str = "closed") -> pd.Series:
     """Coverage after each query; its mean is the AUC.
 
-    Without ``targets`` this is node coverage, the share of all nodes seen. With a target set
-    (weights by label) it is the share of that set that is closed or, with ``count="seen"``, seen.
+    Without ``targets`` this is node coverage, the share of all nodes seen. Otherwise it is the
+    share of the targets that is closed or, with ``count="seen"``, seen. They may be given as
+    weights by label, as a list of labels, or as a measure whose top 10% they are.
 
     Examples
     --------
@@ -31,6 +35,10 @@ def coverage(run: Crawl, targets: pd.Series | None = None, count: str = "closed"
     if targets is None:
         values = curve(when["seen"], np.ones(run.graph.n_nodes), steps)
     else:
+        if isinstance(targets, str):
+            targets = influence.targets(run.graph, targets)
+        elif not isinstance(targets, pd.Series):
+            targets = pd.Series(1.0, pd.Index(dict.fromkeys(targets).keys(), tupleize_cols=False))
         members = run.graph.labels.get_indexer(targets.index)
         if members.size == 0 or (members < 0).any():
             raise InputError(f"the targets must be one or more nodes of {run.graph.name}")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
 from crawlbook.errors import InputError, one_of, share, whole_number
 from crawlbook.graphs import Graph, load
@@ -91,16 +92,20 @@ def targets(graph: Any, measure: str, top: float = 0.1, ties: str = "share") -> 
     {0: 1.0, 1: 0.25, 2: 0.25, 3: 0.25, 4: 0.25}
     """
     top, ties = share(top, "top"), one_of(ties, TIES, "tie rule")
-    score = centrality(graph, measure)
-    weights = pd.Series(target_weights(score, top, ties), score.index, name=score.name)
+    score = centrality(graph := load(graph), measure)
+    weights = pd.Series(target_weights(graph, score, top, ties), score.index, name=score.name)
     return weights[weights > 0]
 
 
-def target_weights(score: pd.Series, top: float, ties: str) -> Reals:
+def target_weights(graph: Graph, score: pd.Series, top: float, ties: str) -> Reals:
     """Every node's weight in the target set of ``score``."""
-    merit = score.to_numpy(float) * (-1 if score.name == "eccentricity" else 1)
+    merit = score.to_numpy(float)
     if merit.size == 0:
         return merit
+    if score.name == "eccentricity":  # a node is not central just because it reaches little
+        component = connected_components(graph.to_scipy(), connection="strong")[1]
+        size = np.bincount(component)[component]
+        merit = np.where(size == size.max(), -merit, -graph.n_nodes)
     places = max(1, int(Fraction(str(top)) * merit.size))  # 0.29 * 100 is under 29 in floats
     cut = np.partition(merit, -places)[-places]
     tied = np.isclose(merit, cut, rtol=_ROUNDING, atol=0)

@@ -8,6 +8,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from crawlbook.errors import one_of
 from crawlbook.experiments import Study
 from crawlbook.plots.theme import (
     INK,
@@ -39,13 +40,14 @@ def draw_lines(rows: pd.DataFrame, x: str, y: str, ax: Axes, band: bool = False)
 @themed()
 def coverage(study: Study, measure: str) -> Figure:
     """For each graph, mean coverage above and the gap to the best crawler below."""
-    rows = study.by_budget[study.by_budget.measure == measure]
+    rows = study.by_budget[study.by_budget.measure == one_of(measure, study.measures, "measure")]
     return _with_gaps(study, rows, "graph", "nodes seen" if measure == "nodes" else "targets found")
 
 
 @themed()
 def overview(study: Study, graph: str) -> Figure:
     """For each measure on one graph, mean coverage above and the gap to the best below."""
+    graph = graph if graph in study.graphs else one_of(graph, study.graphs, "graph")
     return _with_gaps(study, study.by_budget[study.by_budget.graph == graph], "measure", "coverage")
 
 

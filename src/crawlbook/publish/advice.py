@@ -49,6 +49,8 @@ def advice(study: Study, graph: str, budgets: Sequence[float] = BUDGETS) -> str:
         return f"Only {title(study.crawlers[0])} ran on {graph}, so there is no choice to make."
     rows = pd.concat(map(study.at, budgets)).query("graph == @graph")
     rows = rows[~rows.index.duplicated()]
+    if not (rows.verdict == "behind").any():
+        return f"On {graph}, these runs cannot tell the crawlers apart; more starts may."
     shortfall = (rows.gap / (rows.coverage - rows.gap)).fillna(0)
     choice = shortfall.groupby(rows.crawler, sort=False).mean().idxmax()
     own = rows[rows.crawler == choice]
@@ -65,4 +67,4 @@ def advice(study: Study, graph: str, budgets: Sequence[float] = BUDGETS) -> str:
             f"reaches {percent(worst.coverage)} and {title(best.crawler.item())} "
             f"{percent(best.coverage.item())}."
         )
-    return words + " One start cannot tell a lead from luck." * (study.settings["starts"] == 1)
+    return words

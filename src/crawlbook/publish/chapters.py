@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import yaml
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from sphinx_external_toc.parsing import parse_toc_yaml
+from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
 from crawlbook.errors import InputError, one_of
 from crawlbook.experiments.inputs import as_list
@@ -107,7 +108,10 @@ def book_folder() -> Path:
 
 def chapters(book: Path) -> list[Chapter]:
     """The notebooks in the table of contents, in its order."""
-    files = parse_toc_yaml(book / "_toc.yml")
+    try:
+        files = parse_toc_yaml(book / "_toc.yml")
+    except (MalformedError, yaml.YAMLError) as error:
+        raise InputError(f"{book / '_toc.yml'}: {' '.join(str(error).split())}") from error
     paths = (book / f"{file.removesuffix('.ipynb')}.ipynb" for file in files)
     return [Chapter(path) for path in paths if path.is_file()]
 

@@ -11,10 +11,13 @@ from crawlbook.errors import InputError, one_of, share, whole_number
 from crawlbook.experiments.comparison import run_seeds
 from crawlbook.experiments.inputs import as_list, named_crawlers
 from crawlbook.graphs import datasets, load
+from crawlbook.graphs.reading import read
 from crawlbook.measures.coverage import COUNTS
 from crawlbook.measures.influence import TIES
 
 __all__ = ["Parameter", "checked", "declared", "from_file", "from_text"]
+
+_QUICKLY_READ = 10_000_000  # bytes
 
 
 class Parameter(NamedTuple):
@@ -107,8 +110,10 @@ def _graphs(value: Any) -> list[str]:
     for graph in map(str, as_list(value, "graphs")):
         if graph.lower() in datasets.names():
             graph = graph.lower()
-        elif not Path(graph).expanduser().is_file():
+        elif not (path := Path(graph).expanduser()).is_file():
             load(graph)  # for its error, which suggests a name
+        elif path.stat().st_size < _QUICKLY_READ:
+            read(path)  # so that a bad file fails now, and not after an hour of other runs
         graphs.append(graph)
     return graphs
 

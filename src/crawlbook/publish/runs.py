@@ -13,7 +13,7 @@ import pandas as pd
 import yaml
 
 from crawlbook.errors import InputError, remark
-from crawlbook.paths import replacing
+from crawlbook.paths import refuse_to_overwrite, replacing
 from crawlbook.publish.chapters import Chapter
 from crawlbook.publish.narration import result_of
 from crawlbook.publish.page import notebook_page
@@ -36,8 +36,6 @@ def run_chapter(
     if kind not in ((".csv",) if grid else (".ipynb", ".html", ".csv")):
         wanted = ".csv, since a grid gives one table" if grid else ".ipynb, .html or .csv"
         raise InputError(f"--out must end in {wanted}; got {out.name}")
-    if out.resolve() == chapter.path.resolve():
-        raise InputError(f"{out} is the chapter itself; write the run to another file")
     fixed = checked(given, chapter.parameters)
     axes = [
         [checked({name: value}, chapter.parameters) for value in _alternatives(name, values)]
@@ -46,8 +44,7 @@ def run_chapter(
     if (total := prod(map(len, axes))) > MOST_RUNS:
         raise InputError(f"the grid has {total:,} combinations; the limit is {MOST_RUNS:,}")
     runs = [fixed | dict(ChainMap(*choice)) for choice in product(*axes)]
-    if out.resolve() in {Path(graph).resolve() for run in runs for graph in run.get("graphs", [])}:
-        raise InputError(f"{out} is one of the graphs; write the results to another file")
+    refuse_to_overwrite([chapter.path, *(g for run in runs for g in chapter.graphs(run))], [out])
 
     if kind == ".csv":
         _collect(chapter, runs, out)

@@ -1,5 +1,7 @@
-"""A Sphinx extension that frees the pages from scripts on the web."""
+"""A Sphinx extension for the book: no script from the web, and no link to a dropped chapter."""
 
+import posixpath
+import re
 from typing import Any
 
 from docutils import nodes
@@ -7,12 +9,26 @@ from latex2mathml.converter import convert
 from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
+from crawlbook.paths import EDITION
+
 __all__ = ["setup"]
 
 
 def setup(app: Sphinx) -> None:
     app.add_html_math_renderer("mathml", (_as_mathml, None), (_as_mathml, None))
     app.connect("html-page-context", _drop_thebe, priority=999)
+    app.connect("source-read", _unlink_dropped_pages)
+
+
+def _unlink_dropped_pages(app: Sphinx, page: str, source: list[str]) -> None:
+    """A teacher may take pages out of the table of contents; links to them become plain words."""
+
+    def relink(link: re.Match[str]) -> str:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), link[2]))
+        dropped = target not in app.env.found_docs and (EDITION / f"{target}{link[3]}").is_file()
+        return link[1] if dropped else link[0]
+
+    source[0] = re.sub(r"\[([^][]*)\]\(([\w./-]+)(\.md|\.ipynb)(#[\w-]+)?\)", relink, source[0])
 
 
 def _drop_thebe(_app: Sphinx, _page: str, _template: str, context: Any, _tree: Any) -> None:
