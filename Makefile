@@ -30,6 +30,7 @@ bench: setup
 	$(BIN)/python benchmarks/centralities.py hamsterster dcam slashdot cond-mat as-22july06
 	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/reading.py
+	$(BIN)/python benchmarks/wikipedia.py crawl
 
 test-graph-tool: $(GRAPH_TOOL)/pytest
 	$(GRAPH_TOOL)/pytest -m graph_tool tests $(TESTS)

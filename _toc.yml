@@ -12,12 +12,17 @@ parts:
       - file: notebooks/seed-variance
       - file: notebooks/leaderboard
       - file: notebooks/your-graph
+  - caption: Crawling a real site
+    numbered: 1
+    chapters:
+      - file: notebooks/wikipedia-scrape
   - caption: Manual
     chapters:
       - file: book/manual/install
       - file: book/manual/commands
       - file: book/manual/library
       - file: book/manual/formats
+      - file: book/manual/wikipedia
       - file: book/manual/data
       - file: book/manual/speed
       - file: book/manual/developing

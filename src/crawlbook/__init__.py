@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from crawlbook.experiments import Study, compare
     from crawlbook.graphs import Graph, load, save
     from crawlbook.measures import centrality, coverage, stats, targets
+    from crawlbook.sources import scrape
 
 __all__ = [
     "Crawl",
@@ -30,6 +31,7 @@ __all__ = [
     "explore",
     "load",
     "save",
+    "scrape",
     "stats",
     "targets",
 ]
@@ -38,7 +40,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Importing on first use keeps Numba and pandas out of `crawlbook --help`.
     if name in __all__:
-        for part in ("errors", "graphs", "crawlers", "measures", "experiments"):
+        for part in ("errors", "graphs", "crawlers", "measures", "experiments", "sources"):
             if hasattr(module := import_module(f"crawlbook.{part}"), name):
                 return getattr(module, name)
     raise AttributeError(f"module 'crawlbook' has no attribute {name!r}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
 
-__all__ = ["DataUnavailable", "InputError", "one_of", "remark", "share", "whole_number"]
+__all__ = ["DataUnavailable", "InputError", "counted", "one_of", "remark", "share", "whole_number"]
 
 
 class InputError(ValueError):
@@ -19,6 +19,12 @@ class DataUnavailable(InputError):
 def remark(message: str) -> None:
     """Say something on stderr, through the ``crawlbook`` logger."""
     logging.getLogger("crawlbook").warning(message)
+
+
+def counted(number: int, noun: str) -> str:
+    """``1 start``, ``8 starts``, ``1,000 queries``."""
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def one_of(value: object, choices: Iterable[str], kind: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from crawlbook.crawlers.catalogue import RULES
+from crawlbook.errors import counted
 
 __all__ = [
     "Markup",
@@ -54,12 +55,6 @@ def listing(names: Iterable[object]) -> Markup:
     words = [name if isinstance(name, Markup) else plain(title(str(name))) for name in names]
     *others, final = words or [plain("none")]
     return Markup(f"{', '.join(others)} and {final}" if others else final)
-
-
-def counted(number: int, noun: str) -> str:
-    """``1 start``, ``8 starts``, ``1,000 queries``."""
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def percent(share: float) -> str:

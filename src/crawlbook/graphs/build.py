@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from crawlbook.errors import InputError
+from crawlbook.errors import InputError, counted
 from crawlbook.graphs.graph import Graph
 from crawlbook.graphs.labels import as_index, label_order, sorted_labels
 
-__all__ = ["Draft", "check_size", "counted", "from_edges", "sorted_labels"]
+__all__ = ["Draft", "check_size", "from_edges", "sorted_labels"]
 
 MAX_NODES = 50_000_000
 MAX_EDGES = 250_000_000
@@ -148,8 +148,3 @@ def check_size(nodes: int, edges: int = 0) -> None:
     for size, limit, kind in ((nodes, MAX_NODES, "nodes"), (edges, MAX_EDGES, "edges")):
         if size > limit:
             raise InputError(f"{size:,} {kind} are too many; the limit is {limit:,}")
-
-
-def counted(count: int, noun: str) -> str:
-    """``count`` and ``noun``, in the plural where need be."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crawlbook.errors import InputError
-from crawlbook.graphs.build import Draft, counted
+from crawlbook.errors import InputError, counted
+from crawlbook.graphs.build import Draft
 from crawlbook.graphs.labels import SIDES, from_text
 from crawlbook.graphs.rows import Rows, find_separator, open_text, split_rows
 from crawlbook.graphs.tables import find_columns, from_columns, named_ends, plain_name, refuse

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array, triu
 
-from crawlbook.errors import InputError
-from crawlbook.graphs.build import Draft, check_size, counted
+from crawlbook.errors import InputError, counted
+from crawlbook.graphs.build import Draft, check_size
 from crawlbook.graphs.labels import NAME_KEYS, SIDES, WEIGHT_KEYS, as_index, best_names
 
 __all__ = ["from_graph_tool", "from_igraph", "from_matrix", "from_networkx"]

@@ -15,8 +15,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from crawlbook.errors import InputError, remark
-from crawlbook.graphs.build import counted
+from crawlbook.errors import InputError, counted, remark
 from crawlbook.graphs.compression import OPENERS
 from crawlbook.graphs.graph import Graph, Ids
 from crawlbook.graphs.labels import as_index, from_text

@@ -17,7 +17,7 @@ from scipy.sparse.linalg import eigsh
 
 from crawlbook.graphs import Graph
 
-__all__ = ["groups", "layout", "narrowest_cut"]
+__all__ = ["groups", "layout", "narrowest_cut", "seeded_igraph"]
 
 _SMALLEST_SIDE = 0.02  # of the nodes; anything less is a twig rather than a community
 _EIGENVECTORS = 6
@@ -61,7 +61,7 @@ def groups(graph: Graph, seed: int = 0) -> tuple[NDArray[np.int64], str]:
 
             fit = minimize_blockmodel_dl(graph.to_graph_tool())
             return np.array(fit.get_blocks().a, np.int64), "graph-tool's stochastic block model"
-    with _seeded_igraph(seed):
+    with seeded_igraph(seed):
         found = graph.to_igraph().community_leiden("modularity", n_iterations=4)
         return np.array(found.membership), "igraph's Leiden method (graph-tool is not installed)"
 
@@ -74,7 +74,7 @@ def layout(graph: Graph, seed: int = 0) -> tuple[NDArray[np.float64], str]:
 
             twin = graph.to_graph_tool()  # must outlive the positions, which it owns
             return sfdp_layout(twin).get_2d_array([0, 1]).T.copy(), "graph-tool's SFDP"
-    with _seeded_igraph(seed):
+    with seeded_igraph(seed):
         placed = graph.to_igraph().layout_fruchterman_reingold(grid=graph.n_nodes > 3000, niter=300)
         return np.array(placed.coords), "igraph's Fruchterman-Reingold method"
 
@@ -96,7 +96,7 @@ def _seeded_graph_tool(seed: int) -> Iterator[None]:
 
 
 @contextmanager
-def _seeded_igraph(seed: int) -> Iterator[None]:
+def seeded_igraph(seed: int) -> Iterator[None]:
     import igraph
 
     igraph.set_random_number_generator(random.Random(seed))

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from crawlbook.errors import whole_number
 from crawlbook.graphs import Graph, load
 from crawlbook.measures.assortativity import against_rewired, assortativity
-from crawlbook.measures.communities import _seeded_igraph
+from crawlbook.measures.communities import seeded_igraph
 from crawlbook.measures.coreness import coreness, degree
 from crawlbook.measures.distances import distance_counts
 
@@ -76,7 +76,7 @@ def modules(graph: Graph, seed: int = 0) -> tuple[np.ndarray, float]:
 
     The Leiden method finds them, ignoring direction. Better ones may exist.
     """
-    with _seeded_igraph(seed):
+    with seeded_igraph(seed):
         found = graph.undirected().to_igraph().community_leiden("modularity", n_iterations=4)
     by_size = np.argsort(np.negative(found.sizes()), kind="stable")
     return np.argsort(by_size)[found.membership], found.graph.modularity(found.membership)

@@ -15,7 +15,7 @@ from crawlbook.measures.coverage import discovery_steps
 from crawlbook.plots.theme import INK, MEASURE_COLOURS, panels, styles, themed
 from crawlbook.text import title
 
-__all__ = ["communities", "footprints", "network", "trace"]
+__all__ = ["communities", "draw_dots", "draw_edges", "footprints", "network", "trace"]
 
 Positions = Mapping[Hashable, Sequence[float]]
 
@@ -35,15 +35,15 @@ def trace(run: Crawl, positions: Positions) -> Figure:
     for step, ax in enumerate(axes):
         closed, seen = when["closed"] <= step, when["seen"] <= step
         known = closed[sources] | closed[targets]
-        _edges(
+        draw_edges(
             ax, xy, sources[~known], targets[~known], color="#b0b0b0", linewidth=1, linestyle=":"
         )
-        _edges(ax, xy, sources[known], targets[known], color=INK, linewidth=1.2)
+        draw_edges(ax, xy, sources[known], targets[known], color=INK, linewidth=1.2)
         for node, label in enumerate(graph.labels):
             face, rim, ink = looks[
                 "closed" if closed[node] else "open" if seen[node] else "not seen"
             ]
-            _dots(ax, xy[node], s=260, facecolor=face, edgecolor=rim, linewidth=1.6)
+            draw_dots(ax, xy[node], s=260, facecolor=face, edgecolor=rim, linewidth=1.6)
             ax.annotate(str(label), xy[node], ha="center", va="center", color=ink, size=9)
         ax.set_title(f"{step + 1}. query {run.order[step]}")
         ax.margins(0.11)
@@ -60,10 +60,12 @@ def footprints(runs: Sequence[Crawl], positions: Positions) -> Figure:
         xy, colour = _array(run.graph, positions), looks[run.crawler]["color"]
         when = discovery_steps(run.graph, run.positions)
         closed, seen = (when[state] < run.positions.size for state in ("closed", "seen"))
-        _edges(ax, xy, *run.graph.edges(), color="#e4e4e4", linewidth=0.4)
-        _dots(ax, xy[seen & ~closed], s=9, facecolor="white", edgecolor=colour, lw=0.7)
-        _dots(ax, xy[closed], s=13, color=colour, linewidth=0, zorder=3)
-        _dots(ax, xy[run.positions[0]], s=130, marker="*", color=INK, edgecolor="white", zorder=4)
+        draw_edges(ax, xy, *run.graph.edges(), color="#e4e4e4", linewidth=0.4)
+        draw_dots(ax, xy[seen & ~closed], s=9, facecolor="white", edgecolor=colour, lw=0.7)
+        draw_dots(ax, xy[closed], s=13, color=colour, linewidth=0, zorder=3)
+        draw_dots(
+            ax, xy[run.positions[0]], s=130, marker="*", color=INK, edgecolor="white", zorder=4
+        )
         ax.set(title=f"{title(run.crawler)}: {seen.sum():,} seen", aspect="equal")
         ax.margins(0.02)
     _dot_legend(figure, {"closed": (INK, INK), "open": ("white", INK)})
@@ -75,10 +77,10 @@ def network(graph: Graph, positions: Positions, closed: Sequence[Hashable]) -> F
     """A crawl's sample, with its closed nodes filled and sized by degree."""
     figure, (ax,) = panels(1, 3.4)
     xy, filled = _array(graph, positions), graph.labels.isin(closed)
-    _edges(ax, xy, *graph.edges(), color="#b5b5b5", linewidth=0.6)
+    draw_edges(ax, xy, *graph.edges(), color="#b5b5b5", linewidth=0.6)
     sizes = 8 + 60 * np.sqrt(np.diff(graph.indptr) / np.diff(graph.indptr).max())
     faces = np.where(filled, MEASURE_COLOURS[1], "white")
-    _dots(ax, xy, s=sizes, facecolor=faces, edgecolor=MEASURE_COLOURS[1], lw=0.8)
+    draw_dots(ax, xy, s=sizes, facecolor=faces, edgecolor=MEASURE_COLOURS[1], lw=0.8)
     _dot_legend(
         figure, {"closed": (MEASURE_COLOURS[1],) * 2, "open": ("white", MEASURE_COLOURS[1])}
     )
@@ -96,10 +98,12 @@ def communities(graph: Graph, far: np.ndarray, xy: np.ndarray) -> Figure:
     across = far[sources] != far[targets]
     degree = np.diff(graph.indptr)  # edges fade where they are crowded
     haze = np.clip(2 / np.minimum(degree[sources], degree[targets]), 0.02, 0.5)
-    _edges(ax, xy, sources, targets, color="#777777", lw=0.3, alpha=haze)
-    _dots(ax, xy, s=7, color=np.where(far, _FAR, _NEAR), linewidth=0)
+    draw_edges(ax, xy, sources, targets, color="#777777", lw=0.3, alpha=haze)
+    draw_dots(ax, xy, s=7, color=np.where(far, _FAR, _NEAR), linewidth=0)
     bold = float(np.clip(40 / across.sum(), 0.06, 0.9))
-    _edges(ax, xy, sources[across], targets[across], color=_BRIDGE, lw=0.8, alpha=bold, zorder=3)
+    draw_edges(
+        ax, xy, sources[across], targets[across], color=_BRIDGE, lw=0.8, alpha=bold, zorder=3
+    )
     ax.set_aspect("equal", adjustable="datalim")
     _dot_legend(figure, {"near community": (_NEAR, _NEAR), "far community": (_FAR, _FAR)})
     return figure
@@ -109,11 +113,13 @@ def _array(graph: Graph, positions: Positions) -> np.ndarray:
     return np.array([positions[label] for label in graph.labels], float)
 
 
-def _dots(ax: Axes, xy: np.ndarray, zorder: int = 2, **look: Any) -> None:
+def draw_dots(ax: Axes, xy: np.ndarray, zorder: int = 2, **look: Any) -> None:
     ax.scatter(xy[..., 0], xy[..., 1], zorder=zorder, **look)
 
 
-def _edges(ax: Axes, xy: np.ndarray, sources: np.ndarray, targets: np.ndarray, **look: Any) -> None:
+def draw_edges(
+    ax: Axes, xy: np.ndarray, sources: np.ndarray, targets: np.ndarray, **look: Any
+) -> None:
     segments = np.stack([xy[sources], xy[targets]], axis=1)
     ax.add_collection(LineCollection(list(segments), **{"zorder": 1} | look))
     ax.set_axis_off()

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from crawlbook.graphs.graph import Graph, Ids
-from crawlbook.plots.drawings import _dots, _edges
+from crawlbook.plots.drawings import draw_dots, draw_edges
 from crawlbook.plots.theme import (
     INK,
     MEASURE_COLOURS,
@@ -45,9 +45,9 @@ def labelled(
     xy, (sources, targets) = _forces(graph, groups, seed), graph.undirected().edges()
     spokes = (graph.labels[sources] == centre) | (graph.labels[targets] == centre)
     _hairlines(ax, xy, sources, targets)
-    _edges(ax, xy, sources[spokes], targets[spokes], color=_PURPLE, lw=0.7, alpha=0.7)
+    draw_edges(ax, xy, sources[spokes], targets[spokes], color=_PURPLE, lw=0.7, alpha=0.7)
     dots = 14 + 260 * weight / max(weight.max(), 1)
-    _dots(ax, xy, s=dots, color=_colours(groups), edgecolor="white", linewidth=0.6)
+    draw_dots(ax, xy, s=dots, color=_colours(groups), edgecolor="white", linewidth=0.6)
     ax.margins(0.14, 0.04)
     largest = np.argsort(-weight, kind="stable")
     _name(ax, {str(graph.labels[node]): xy[node] for node in largest})
@@ -63,7 +63,7 @@ def tree_beside_truth(by_title: Mapping[str, Graph], community: pd.Series) -> Fi
     xy = np.array(first.undirected().to_igraph().layout_kamada_kawai().coords)
     for ax, (name, graph) in zip(axes, by_title.items(), strict=True):
         _hairlines(ax, xy, *graph.edges())
-        _dots(ax, xy, s=22, color=_colours(groups), edgecolor="white", linewidth=0.4)
+        draw_dots(ax, xy, s=22, color=_colours(groups), edgecolor="white", linewidth=0.4)
         ax.set_title(f"{name}: {graph.n_edges:,} links")
     return figure
 
@@ -119,7 +119,7 @@ def drift(runs: pd.DataFrame, truth: Mapping[str, float], names: Mapping[str, st
 def _hairlines(ax: Axes, xy: np.ndarray, sources: Ids, targets: Ids) -> None:
     """Edges that fade as they grow many. Smoothing them would triple the size of the image."""
     haze = float(np.clip(4 / (1 + sources.size) ** 0.5, 0.03, 0.6))
-    _edges(ax, xy, sources, targets, color="#666666", lw=0.25, alpha=haze, antialiased=False)
+    draw_edges(ax, xy, sources, targets, color="#666666", lw=0.25, alpha=haze, antialiased=False)
 
 
 def _colours(groups: np.ndarray) -> np.ndarray:

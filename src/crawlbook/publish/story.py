@@ -16,6 +16,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import publish_display_data
 from matplotlib.figure import Figure
+from PIL import Image
 
 from crawlbook.graphs import Graph
 from crawlbook.plots.theme import themed
@@ -71,8 +72,15 @@ def png(drawing: Figure) -> str:
     """Close a figure and return it as a PNG in base64."""
     image = BytesIO()
     with themed():  # ticks are made only now, and take the theme that is in force
-        drawing.savefig(image, format="png", dpi=150, metadata={"Software": None})
+        drawing.savefig(image, format="png", dpi=150)
     plt.close(drawing)
+    # A palette of 256 colours looks the same, and makes the notebooks a third of the size.
+    palette = (
+        Image.open(image)
+        .convert("RGB")
+        .quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+    )
+    palette.save(image := BytesIO(), format="png", optimize=True)
     return b64encode(image.getvalue()).decode()
 
 
