@@ -85,7 +85,7 @@ def test_rewiring_keeps_every_degree_and_stays_simple(peer, seed):
 def test_the_null_agrees_with_igraphs_rewiring():
     graph = cb.load("polblogs")
     table, nulls = against_rewired(graph, 10), []
-    with summary._seeded_igraph(0):
+    with summary.seeded_igraph(0):
         for _ in range(10):
             twin = graph.to_igraph()
             twin.rewire(10 * graph.n_edges)
