@@ -25,7 +25,9 @@ from crawlbook.graphs.build import from_edges
 from crawlbook.sources import PracticeWiki, client, scrape
 from crawlbook.sources.client import Limits
 
-COMMAND = [sys.executable, "-c", "from crawlbook.cli import main; main()"]
+# A background job inherits "ignore Ctrl-C" from its shell, so the command gets the handler back.
+HEAR_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+COMMAND = [sys.executable, "-c", f"{HEAR_CTRL_C}; from crawlbook.cli import main; main()"]
 WEB = cb.load(nx.relabel_nodes(nx.gnm_random_graph(40, 240, 1, True), "P{:02}".format))
 
 
