@@ -8,15 +8,14 @@ from scipy.special import chdtri
 
 from crawlbook.claims.evidence import PUBLISHED_SIZES, Evidence, Outcome, ahead, every, first_place
 from crawlbook.claims.verdicts import Claim, Finding, on_each
-from crawlbook.experiments import Study, compare
+from crawlbook.experiments import STUDY_GRAPHS, Study, compare
 from crawlbook.experiments.bridges import typical
 from crawlbook.measures import targets
 from crawlbook.text import percent, title
 
 __all__ = ["DATA", "NODES"]
 
-_SIX = tuple(PUBLISHED_SIZES.index)
-_SMALL, _LARGE = _SIX[:2], _SIX[2:]
+_SMALL, _LARGE = STUDY_GRAPHS[:2], STUDY_GRAPHS[2:]
 _MOST_OF_THE_GRAPH = {"slashdot": "mod", "github": "mod", "facebook": "dfs", "dblp2010": "dfs"}
 
 
@@ -131,7 +130,7 @@ def _early_spread(e: Evidence, graph: str) -> tuple[str, Outcome]:
 
 
 DATA = [
-    on_each("The graphs have the sizes of Table II.", _sizes, _SIX),
+    on_each("The graphs have the sizes of Table II.", _sizes, STUDY_GRAPHS),
     on_each("Each target set is the top 10% of the nodes (we allow 12%).", _target_share),
     Claim(
         "On slashdot the degree and coreness sets overlap widely (over 75%), and about half of the "

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import numpy as np
 from scipy.stats import binomtest
 
-from crawlbook.claims.evidence import PUBLISHED_SIZES, Evidence, Outcome, every
+from crawlbook.claims.evidence import Evidence, Outcome, every
 from crawlbook.claims.verdicts import Claim, Finding, on_each
 from crawlbook.crawlers import STUDY_CRAWLERS
+from crawlbook.experiments import STUDY_GRAPHS
 from crawlbook.text import percent, title
 
 __all__ = ["OVERALL", "TARGETS"]
 
 Test = Callable[[Evidence, str], tuple[str, Outcome]]
 
-_SIX = tuple(PUBLISHED_SIZES.index)
 _THREE = ("slashdot", "github", "dblp2010")
 _BUT_RC = ["rw", "dfs", "bfs", "mod", "de"]
 
@@ -54,8 +54,11 @@ def _rc_is_last(e: Evidence, graph: str) -> tuple[str, Outcome]:
 
 
 def _de_far_ahead(e: Evidence) -> Finding:
-    lead = {graph: e.auc(graph, "degree", "de") - e.auc(graph, "degree", "mod") for graph in _SIX}
-    rival = max(set(_SIX) - {"facebook"}, key=lead.__getitem__)
+    lead = {
+        graph: e.auc(graph, "degree", "de") - e.auc(graph, "degree", "mod")
+        for graph in STUDY_GRAPHS
+    }
+    rival = max(set(STUDY_GRAPHS) - {"facebook"}, key=lead.__getitem__)
     text = f"it leads by {lead['facebook']:+.3f} there, and by {lead[rival]:+.3f} on {rival}"
     return text, [lead["facebook"] > max(0.01, lead[rival])]
 
@@ -162,19 +165,25 @@ TARGETS = [
         _seen_is_close,
     ),
     on_each(
-        "On the larger graphs even RC beats chance, an AUC of 0.5.", _rc_beats_chance, _SIX[2:]
+        "On the larger graphs even RC beats chance, an AUC of 0.5.",
+        _rc_beats_chance,
+        STUDY_GRAPHS[2:],
     ),
     on_each(
         "MOD and DE are the best two for degree, dblp2010 aside.",
         _lead("degree", "mod", "de"),
-        _SIX[:5],
+        STUDY_GRAPHS[:5],
     ),
-    on_each("So they are for coreness, dblp2010 aside.", _lead("coreness", "mod", "de"), _SIX[:5]),
+    on_each(
+        "So they are for coreness, dblp2010 aside.",
+        _lead("coreness", "mod", "de"),
+        STUDY_GRAPHS[:5],
+    ),
     on_each(
         "On those five, RC is the worst for degree and coreness, which leaves RW, BFS and DFS "
         "in the middle.",
         _rc_is_last,
-        _SIX[:5],
+        STUDY_GRAPHS[:5],
     ),
     on_each("MOD and DE are the best two for betweenness.", _lead("betweenness", "mod", "de")),
     on_each(
@@ -182,7 +191,11 @@ TARGETS = [
         _duel("degree", "mod", "de"),
         _THREE,
     ),
-    Claim("For degree, DE is well ahead of MOD (by 0.01) on facebook alone.", _de_far_ahead, _SIX),
+    Claim(
+        "For degree, DE is well ahead of MOD (by 0.01) on facebook alone.",
+        _de_far_ahead,
+        STUDY_GRAPHS,
+    ),
     Claim(
         "On dblp2010 DE is much worse (by 0.05) for degree and coreness.", _de_on_dblp, ["dblp2010"]
     ),
@@ -210,7 +223,7 @@ OVERALL = [
     Claim("No crawler is the best everywhere.", _nobody_sweeps),
     Claim("MOD wins most often.", _mod_wins_most),
     Claim("There is no evidence that DE outperforms MOD (by a sign test).", _de_is_no_better),
-    Claim("MOD wins 16 of the 30 contests, and DE 8.", _sixteen_to_eight, _SIX),
-    Claim("Five of the six crawlers win node coverage somewhere.", _node_winners, _SIX),
-    Claim("MOD, DE, RW, BFS and DFS each take the lead more than once.", _all_lead, _SIX),
+    Claim("MOD wins 16 of the 30 contests, and DE 8.", _sixteen_to_eight, STUDY_GRAPHS),
+    Claim("Five of the six crawlers win node coverage somewhere.", _node_winners, STUDY_GRAPHS),
+    Claim("MOD, DE, RW, BFS and DFS each take the lead more than once.", _all_lead, STUDY_GRAPHS),
 ]

@@ -63,8 +63,8 @@ def run(
     if not isinstance(axes, dict):
         raise InputError("under grid, write indented lines of `name: [a, b]`")
     given |= dict(pairs)
-    parameters.checked(given, found.parameters)
     if out is None:
+        parameters.checked(given, found.parameters)  # a wrong parameter is the worse mistake
         raise InputError("say where the result goes, as in --out run.html")
     runs.run_chapter(
         found, given, {k: v for k, v in axes.items() if k not in dict(pairs)} | dict(grid), out

@@ -5,6 +5,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
+from crawlbook.plots.curves import BUDGET
 from crawlbook.plots.theme import INK, crawler_legend, in_percent, panels, styles, themed
 from crawlbook.text import title
 
@@ -27,7 +28,7 @@ def crossing_times(crossings: pd.DataFrame) -> Figure:
         ax.set(title=meaning, xlim=(-0.02, 1), ylim=(len(crawlers) - 0.4, -0.6))
         ax.set_yticks(range(len(crawlers)), map(title, crawlers))
         in_percent(ax.xaxis)
-    figure.supxlabel("budget (share of nodes queried)")
+    figure.supxlabel(BUDGET)
     return figure
 
 
