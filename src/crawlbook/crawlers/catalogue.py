@@ -5,13 +5,12 @@ from crawlbook.crawlers.bandit import BANDIT
 from crawlbook.crawlers.burning import FOREST_FIRE, SNOWBALL
 from crawlbook.crawlers.custom import Crawler
 from crawlbook.crawlers.densify_expand import DE, DE_HIGH
-from crawlbook.crawlers.frontier import RC
 from crawlbook.crawlers.importance import OPIC, PAGERANK
 from crawlbook.crawlers.most_linked import MOD
 from crawlbook.crawlers.oracles import GREEDY, TARGETS_FIRST
 from crawlbook.crawlers.published_de import DE_PUBLISHED
 from crawlbook.crawlers.rule import Rule
-from crawlbook.crawlers.searches import BFS, DFS
+from crawlbook.crawlers.searches import BFS, DFS, RC
 from crawlbook.crawlers.team import PARALLEL
 from crawlbook.crawlers.variants import Variant
 from crawlbook.crawlers.walk import MHRW, RW

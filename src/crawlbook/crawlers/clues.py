@@ -10,7 +10,7 @@ import numpy as np
 
 from crawlbook.crawlers.rough import log
 from crawlbook.crawlers.rule import Room, step
-from crawlbook.crawlers.triangles import Triangles, add_link, mark_neighbours, new_triangles
+from crawlbook.crawlers.triangles import Triangles, add_link, mark, new_triangles
 from crawlbook.graphs.graph import Ids, Reals
 
 __all__ = [
@@ -80,8 +80,8 @@ def note_reply(notes: Notes, node: int, size: int, neighbours: Ids) -> int:
     """Close a node, given the size of its reply and the open nodes in it. Count the new ones."""
     triangles, named = notes.triangles, notes.named
     notes.unqueried[node], notes.degree[node] = False, size
-    begin = triangles.begin[node]
-    mark_neighbours(triangles, node, triangles.lists[begin : begin + named[node]])
+    voters = triangles.lists[triangles.begin[node] :][: named[node]]
+    mark(triangles, voters, True)
     new, still_open, linked_pairs = 0, neighbours.size, triangles.around[node]
     for neighbour in neighbours:
         before = triangles.around[neighbour]
@@ -91,8 +91,8 @@ def note_reply(notes: Notes, node: int, size: int, neighbours: Ids) -> int:
         linked_pairs += acquaintances
         new += named[neighbour] == 0
         named[neighbour] += 1
-    for place in range(named[node]):
-        earlier = voter(notes, node, place)
+    mark(triangles, voters, False)
+    for earlier in voters:
         notes.open[earlier] -= 1
         notes.tried[earlier] += 1
         notes.brought[earlier] += new

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numpy.random import Generator
 
-from crawlbook.crawlers.rule import NONE, NOT_YET, Room, Rule
+from crawlbook.crawlers.rule import NONE, NOT_YET, Room, Rule, unsigned
 from crawlbook.crawlers.walk import PATIENCE
 from crawlbook.graphs.graph import Graph, Ids
 from crawlbook.parallel import progress, stop_if_abandoned
@@ -26,9 +26,9 @@ def drive(
     """Return the nodes in query order, and the rule's final state."""
     state = rule.new_state(Room(graph.n_nodes, graph.indices.size, graph.directed, goal))
     order = np.empty(budget, np.int32)
-    links = graph.indices.view(np.uint32)  # unsigned: no check for a negative index
+    indptr, links = graph.indptr.view(np.uint32), graph.indices.view(np.uint32)
     loop = _loop(rule.choose, rule.take_in)
-    advance = partial(loop, state, graph.indptr, links, order, rng, _WORK_PER_CALL)
+    advance = partial(loop, state, indptr, links, order, rng, _WORK_PER_CALL)
     stop_if_abandoned()
     node, done = advance(start if budget else NONE, 0)
     if node != NONE:  # making a bar takes as long as crawling a small graph
@@ -42,7 +42,7 @@ def drive(
 
 def advance_once(rule: Rule, state: Any, node: int, neighbours: Ids, rng: Generator) -> int:
     """Take in one reply and choose the next node, with the loop that ``drive`` has compiled."""
-    indptr, links = np.empty(node + 2, np.int32), neighbours.view(np.uint32)
+    indptr, links = np.empty(node + 2, np.uint32), neighbours.view(np.uint32)
     indptr[node:] = 0, links.size  # a graph of which only this node's list is ever read
     indptr.flags.writeable = links.flags.writeable = False
     loop, order = _loop(rule.choose, rule.take_in), np.empty(2, np.int32)
@@ -55,10 +55,6 @@ def advance_once(rule: Rule, state: Any, node: int, neighbours: Ids, rng: Genera
 def _loop(
     choose: Callable[..., int], take_in: Callable[..., None]
 ) -> Callable[..., tuple[int, int]]:
-    # Numba's disk cache watches only this file and the closure, so the rules' text goes in there.
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    version = hashlib.sha256(sources).hexdigest()
-
     def advance(
         state: Any,
         indptr: Ids,
@@ -69,20 +65,24 @@ def _loop(
         node: int,
         done: int,
     ) -> tuple[int, int]:
-        _ = version
         work = 0
         while node != NONE and work < most_work:
             if node == NOT_YET:
                 work += PATIENCE
             else:
-                order[done] = node
+                closing = unsigned(node)
+                order[unsigned(done)] = closing
                 done += 1
                 if done == order.size:
                     return NONE, done
-                neighbours = indices[indptr[node] : indptr[node + 1]]
-                take_in(state, node, neighbours, rng)
+                neighbours = indices[indptr[closing] : indptr[closing + 1]]
+                take_in(state, closing, neighbours, rng)
                 work += neighbours.size + 1
             node = choose(state, rng)
         return node, done
 
+    # Numba's disk cache watches only this file, and fails on a state whose class is gone. It is
+    # filed by the function's name, so each text of the rules gets a name of its own.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    advance.__qualname__ = f"advance_{hashlib.sha256(sources).hexdigest()[:16]}"
     return njit(cache=True, nogil=True)(advance)

@@ -16,10 +16,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from crawlbook.crawlers.frontier import Frontier, close_and_reveal, new_frontier, random_open
-from crawlbook.crawlers.heap import Heap, discard, holds, new_heap, put
-from crawlbook.crawlers.ranking import Ranking, close, new_ranking, promote
+from crawlbook.crawlers.heap import Heap, discard, holds, new_heap, put, top
+from crawlbook.crawlers.rings import Rings, highest, just_above, just_below, leave, move, new_rings
 from crawlbook.crawlers.rule import NONE, Room, Rule, fields, gather, step
-from crawlbook.crawlers.triangles import Triangles, add_link, mark_neighbours, new_triangles
+from crawlbook.crawlers.triangles import Triangles, add_link, mark, new_triangles
 from crawlbook.graphs.graph import Ids
 
 __all__ = ["DE", "DE_HIGH"]
@@ -27,28 +27,32 @@ __all__ = ["DE", "DE_HIGH"]
 
 class State(NamedTuple):
     frontier: Frontier
-    ranking: Ranking
+    ranking: Rings
     triangles: Triangles
     candidates: Heap  # the ranking from `now.cut` onwards
-    changed_at: NDArray[np.int64]
+    degree: NDArray[np.uint32]  # observed
+    changed_at: NDArray[np.uint32]
+    gathered: NDArray[np.uint32]
+    closed: NDArray[np.bool_]
     now: Any
 
 
 def new_state(room: Room, tie_order: int = 1) -> State:
     counts = {"closed": 0, "edges": 0, "max_degree": 0}
     now = fields(densify=0.0, expand=0.0, cut=NONE, tie_order=tie_order, **counts)
-    parts = new_frontier(room), new_ranking(room), new_triangles(room), new_heap(room)
-    return State(*parts, np.empty(room.nodes, np.int64), now)
+    parts = new_frontier(room), new_rings(room.nodes), new_triangles(room), new_heap(room)
+    degree, changed_at, gathered = np.zeros((3, room.nodes), np.uint32)
+    return State(*parts, degree, changed_at, gathered, np.zeros(room.nodes, bool), now)
 
 
 @step
 def choose(state: State, rng: Generator) -> int:
-    n_open = state.frontier.count.open
+    n_open = int(state.frontier.count.open)
     if n_open <= 1:
-        return state.ranking.ends.last
+        return highest(state.ranking)
     _move_cut(state, n_open - 4 * n_open // 5)
     if state.now.densify > state.now.expand:
-        return state.candidates.nodes[0]
+        return top(state.candidates)
     while True:
         node = random_open(state.frontier, rng)
         if not holds(state.candidates, node):
@@ -57,27 +61,29 @@ def choose(state: State, rng: Generator) -> int:
 
 @step
 def take_in(state: State, node: int, neighbours: Ids, rng: Generator) -> None:
-    frontier, ranking, triangles, candidates, changed_at, now = state
-    gaining = ranking.gathered[: gather(ranking.closed, ranking.gathered, neighbours, rng)]
-    _update_scores(state, ranking.degree[node], gaining.size)
+    frontier, ranking, triangles, candidates, degree, changed_at, gathered, closed, now = state
+    gaining = gathered[: gather(closed, gathered, neighbours, rng)]
+    _update_scores(state, degree[node], gaining.size)
     _step_off_cut(state, node)
     discard(candidates, node)
-    close(ranking, node)
+    leave(ranking, node)
+    closed[node] = True
     close_and_reveal(frontier, node, gaining, rng)
-    mark_neighbours(triangles, node, neighbours)
-    now.closed += 1
-    now.max_degree = max(now.max_degree, neighbours.size)
-    for neighbour in gaining:
-        add_link(triangles, node, neighbour, ranking.degree[neighbour])
+    mark(triangles, neighbours, True)
+    for place, neighbour in enumerate(gaining):
+        add_link(triangles, node, neighbour, degree[neighbour])
         _step_off_cut(state, neighbour)
-        promote(ranking, neighbour)
-        changed_at[neighbour] = now.edges
-        now.edges += 1
-        now.max_degree = max(now.max_degree, ranking.degree[neighbour])
-        if now.cut != NONE and ranking.degree[neighbour] >= ranking.degree[now.cut]:
+        degree[neighbour] += 1
+        move(ranking, neighbour, degree[neighbour])
+        changed_at[neighbour] = now.edges + place
+        if now.cut != NONE and degree[neighbour] >= degree[now.cut]:
             _nominate(state, neighbour)
         else:
             discard(candidates, neighbour)
+    mark(triangles, neighbours, False)
+    now.closed += 1
+    now.edges += gaining.size
+    now.max_degree = max(now.max_degree, neighbours.size, ranking.now.top)
 
 
 @step
@@ -94,7 +100,7 @@ def _update_scores(state: State, observed: int, unknown: int) -> None:
 
 @step
 def _nominate(state: State, node: int) -> None:
-    degree = np.int64(state.ranking.degree[node])
+    degree = np.int64(state.degree[node])
     # One division, so that scores which are equal on paper are equal here.
     open_pairs = degree * (degree - 1) - 2 * state.triangles.around[node]
     score = open_pairs / (degree - 1) if degree > 1 else 1.0
@@ -105,7 +111,7 @@ def _nominate(state: State, node: int) -> None:
 @step
 def _step_off_cut(state: State, node: int) -> None:
     if state.now.cut == node:
-        state.now.cut = state.ranking.after[node]
+        state.now.cut = just_above(state.ranking, node)
 
 
 @step
@@ -113,9 +119,9 @@ def _move_cut(state: State, wanted: int) -> None:
     ranking, candidates, now = state.ranking, state.candidates, state.now
     while candidates.count.held > wanted:
         discard(candidates, now.cut)
-        now.cut = ranking.after[now.cut]
+        now.cut = just_above(ranking, now.cut)
     while candidates.count.held < wanted:
-        now.cut = ranking.ends.last if now.cut == NONE else ranking.before[now.cut]
+        now.cut = highest(ranking) if now.cut == NONE else just_below(ranking, now.cut)
         _nominate(state, now.cut)
 
 

@@ -1,27 +1,29 @@
-"""The open nodes, kept so that one can be drawn at random; and RC, which does just that."""
+"""The open nodes, kept so that one can be drawn at random."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from crawlbook.crawlers.rule import NONE, Room, Rule, below, fields, step
-from crawlbook.graphs.graph import Ids
+from crawlbook.crawlers.rule import NONE, Room, below, fields, step, unsigned
 
-__all__ = ["RC", "Frontier", "close_and_reveal", "new_frontier", "random_open"]
+__all__ = ["Frontier", "close_and_reveal", "new_frontier", "random_open"]
 
-_UNSEEN = -1
+_UNSEEN = 2**32 - 1
 
 
 class Frontier(NamedTuple):
-    nodes: Ids  # the first `count.open` of them are open, in no particular order
-    slot: Ids  # where in `nodes` an open node stands; a closed node keeps its last slot
+    nodes: NDArray[np.uint32]  # the first `count.open` of them are open, in no particular order
+    slot: NDArray[
+        np.uint32
+    ]  # where in `nodes` an open node stands; a closed node keeps its last slot
     count: Any
 
 
 def new_frontier(room: Room) -> Frontier:
-    slot = np.full(room.nodes, _UNSEEN, np.int32)
-    return Frontier(np.empty(room.nodes, np.int32), slot, fields(open=0))
+    slot = np.full(room.nodes, _UNSEEN, np.uint32)
+    return Frontier(np.empty(room.nodes, np.uint32), slot, fields(open=unsigned(0)))
 
 
 @step
@@ -32,7 +34,9 @@ def random_open(frontier: Frontier, rng: Generator) -> int:
 
 
 @step
-def close_and_reveal(frontier: Frontier, node: int, neighbours: Ids, _rng: Generator) -> None:
+def close_and_reveal(
+    frontier: Frontier, node: int, neighbours: np.ndarray, _rng: Generator
+) -> None:
     nodes, slot, count = frontier
     if slot[node] == _UNSEEN:  # the start
         slot[node] = 0
@@ -44,6 +48,3 @@ def close_and_reveal(frontier: Frontier, node: int, neighbours: Ids, _rng: Gener
         if slot[neighbour] == _UNSEEN:
             nodes[count.open], slot[neighbour] = neighbour, count.open
             count.open += 1
-
-
-RC = Rule(new_frontier, random_open, close_and_reveal)

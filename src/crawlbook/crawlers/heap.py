@@ -6,40 +6,39 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from crawlbook.crawlers.rule import NONE, Room, below, fields, step
-from crawlbook.graphs.graph import Ids
+from crawlbook.crawlers.rule import NONE, Room, below, fields, step, unsigned
 
 __all__ = ["Heap", "discard", "holds", "lot", "new_heap", "put", "rescore", "top"]
 
 
 class Heap(NamedTuple):
-    """A binary heap: ``nodes[0]`` has the highest score and, of equals, the lowest rank."""
+    """A binary heap: ``nodes[1]`` has the highest score and, of equals, the lowest rank."""
 
-    nodes: Ids
+    nodes: NDArray[np.uint32]
     scores: NDArray[np.float64]
     ranks: NDArray[np.int64]
-    slot: Ids  # per node: where it stands in the three arrays above
+    slot: NDArray[np.uint32]  # per node: where it stands in the three arrays above, or 0
     count: Any
 
 
 def new_heap(room: Room) -> Heap:
     return Heap(
-        nodes=np.empty(room.nodes, np.int32),
-        scores=np.empty(room.nodes, np.float64),
-        ranks=np.empty(room.nodes, np.int64),
-        slot=np.full(room.nodes, NONE, np.int32),
-        count=fields(held=0),
+        nodes=np.empty(room.nodes + 1, np.uint32),
+        scores=np.empty(room.nodes + 1, np.float64),
+        ranks=np.empty(room.nodes + 1, np.int64),
+        slot=np.zeros(room.nodes, np.uint32),
+        count=fields(held=unsigned(0)),
     )
 
 
 @step
 def holds(heap: Heap, node: int) -> bool:
-    return heap.slot[node] != NONE
+    return heap.slot[node] != 0
 
 
 @step
 def top(heap: Heap) -> int:
-    return heap.nodes[0] if heap.count.held else NONE
+    return heap.nodes[1] if heap.count.held else NONE
 
 
 @step
@@ -57,24 +56,25 @@ def rescore(heap: Heap, node: int, score: float) -> None:
 def put(heap: Heap, node: int, score: float, rank: int) -> None:
     """Add a node, or give it a new priority."""
     if not holds(heap, node):
-        heap.slot[node] = heap.count.held
         heap.count.held += 1
+        heap.slot[node] = heap.count.held
     _settle(heap, heap.slot[node], node, score, rank)
 
 
 @step
 def discard(heap: Heap, node: int) -> None:
     if holds(heap, node):
-        heap.count.held -= 1
         last = heap.count.held
+        heap.count.held -= 1
         if heap.slot[node] != last:
             _settle(heap, heap.slot[node], heap.nodes[last], heap.scores[last], heap.ranks[last])
-        heap.slot[node] = NONE
+        heap.slot[node] = 0
 
 
 @step
 def _beats(heap: Heap, slot: int, score: float, rank: int) -> bool:
-    return heap.scores[slot] > score or (heap.scores[slot] == score and heap.ranks[slot] < rank)
+    # Both halves are always evaluated, which is quicker than a branch that is hard to predict.
+    return (heap.scores[slot] > score) | ((heap.scores[slot] == score) & (heap.ranks[slot] < rank))
 
 
 @step
@@ -87,16 +87,16 @@ def _write(heap: Heap, slot: int, node: int, score: float, rank: int) -> None:
 def _settle(heap: Heap, hole: int, node: int, score: float, rank: int) -> None:
     """Move a hole up or down until the node fits in it."""
     nodes, scores, ranks, _, count = heap
-    while hole > 0:
-        parent = (hole - 1) // 2
+    origin = hole
+    while hole > 1:
+        parent = unsigned(hole // 2)
         if _beats(heap, parent, score, rank):
             break
         _write(heap, hole, nodes[parent], scores[parent], ranks[parent])
         hole = parent
-    while 2 * hole + 1 < count.held:
-        child = 2 * hole + 1
-        if child + 1 < count.held and _beats(heap, child + 1, scores[child], ranks[child]):
-            child += 1
+    while hole >= origin and 2 * hole <= count.held:
+        left, right = unsigned(2 * hole), unsigned(min(2 * hole + 1, count.held))
+        child = unsigned(left + _beats(heap, right, scores[left], ranks[left]))
         if not _beats(heap, child, score, rank):
             break
         _write(heap, hole, nodes[child], scores[child], ranks[child])

@@ -6,6 +6,7 @@ The two kinds of step are those of the study's DE.
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
 from crawlbook.crawlers import densify_expand
@@ -42,7 +43,7 @@ def next_in_phase(phases: Phases, rng: Generator) -> int:
 @step
 def weigh_reply(phases: Phases, node: int, neighbours: Ids, rng: Generator) -> None:
     de, walk, now = phases
-    links_before, open_before = de.now.edges, de.frontier.count.open - 1
+    links_before, open_before = de.now.edges, np.int64(de.frontier.count.open) - 1
     take_in(de, node, neighbours, rng)
     if de.now.closed <= WARM_UP:
         remember(walk, node, neighbours, rng)

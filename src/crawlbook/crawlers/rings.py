@@ -9,51 +9,76 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crawlbook.crawlers.rule import NONE, fields, step
+from crawlbook.crawlers.rule import NONE, fields, step, unsigned
 
-__all__ = ["Rings", "highest", "leave", "move", "new_rings"]
+__all__ = ["Rings", "highest", "just_above", "just_below", "leave", "move", "new_rings"]
 
 _BEFORE, _AFTER = 0, 1
 
 
 class Rings(NamedTuple):
-    """Place 2k is the clasp of the ring of level k, and place 2v + 1 is node v."""
+    """Place 4k is the clasp of the ring of level k, and place 4v + 2 is node v."""
 
-    beside: NDArray[np.uint32]  # per place; at first, each is a ring by itself
+    beside: NDArray[np.uint32]  # at a place, the one before it; next to that, the one after it
     now: Any
 
 
 def new_rings(size: int) -> Rings:
     """Empty rings, for nodes and levels below ``size``. Level 0 is never served."""
-    beside = np.arange(4 * size, dtype=np.uint32)
-    beside >>= 1
-    return Rings(beside.reshape(-1, 2), fields(top=0))
+    twice = 2**32 + 1  # each place starts as a ring by itself: 0, 0, 2, 2, 4, 4...
+    beside = np.arange(0, 4 * size * twice, 2 * twice, dtype=np.uint64).view(np.uint32)
+    return Rings(beside, fields(top=unsigned(0)))
 
 
 @step
 def highest(rings: Rings) -> int:
     """The node of the highest level; of equals, the one that moved last."""
-    beside, level = rings.beside, rings.now.top
-    while level > 0 and beside[2 * level, _BEFORE] % 2 == 0:
-        level -= 1
-    rings.now.top = level
-    return beside[2 * level, _BEFORE] // 2 if level else NONE
+    beside, now = rings
+    while now.top > 0 and _is_clasp(beside[4 * now.top + _BEFORE]):
+        now.top -= 1
+    return beside[4 * now.top + _BEFORE] // 4 if now.top else NONE
+
+
+@step
+def just_below(rings: Rings, node: int) -> int:
+    """The node that would be served right after ``node``, which may not be the lowest."""
+    place = rings.beside[4 * node + 2 + _BEFORE]
+    while _is_clasp(place):
+        place = rings.beside[place - 4 + _BEFORE]
+    return place // 4
+
+
+@step
+def just_above(rings: Rings, node: int) -> int:
+    """The node that would be served right before ``node``, if any."""
+    place = rings.beside[4 * node + 2 + _AFTER]
+    while _is_clasp(place):
+        if place // 4 == rings.now.top:
+            return NONE
+        place = rings.beside[place + 4 + _AFTER]
+    return place // 4
 
 
 @step
 def leave(rings: Rings, node: int) -> None:
     """Take a node out for good."""
-    beside, place = rings.beside, 2 * node + 1
-    before, after = beside[place, _BEFORE], beside[place, _AFTER]
-    beside[before, _AFTER], beside[after, _BEFORE] = after, before
+    beside, place = rings.beside, 4 * node + 2
+    before, after = beside[place + _BEFORE], beside[place + _AFTER]
+    beside[before + _AFTER], beside[after + _BEFORE] = after, before
 
 
 @step
 def move(rings: Rings, node: int, level: int) -> None:
     """Add a node, or give it another level."""
-    beside, place, clasp = rings.beside, 2 * node + 1, 2 * level
+    beside, place, clasp = rings.beside, 4 * node + 2, 4 * level
     leave(rings, node)
-    last = beside[clasp, _BEFORE]
-    beside[place, _BEFORE], beside[place, _AFTER] = last, clasp
-    beside[last, _AFTER] = beside[clasp, _BEFORE] = place
-    rings.now.top = max(rings.now.top, level)
+    last = beside[clasp + _BEFORE]
+    beside[place + _BEFORE], beside[place + _AFTER] = last, clasp
+    beside[last + _AFTER] = beside[clasp + _BEFORE] = place
+    if level > rings.now.top:
+        rings.now.top = level
+
+
+@step
+def _is_clasp(place: int) -> bool:
+    return place % 4 == 0

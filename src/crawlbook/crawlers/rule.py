@@ -25,6 +25,7 @@ __all__ = [
     "gather",
     "shuffle",
     "step",
+    "unsigned",
 ]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -32,6 +33,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 GOALS = ("nodes", "degree", "coreness", "betweenness", "eccentricity")
 NONE = -1  # no node; from `choose`, nothing is left to query
 NOT_YET = -2  # from `choose`: still looking, ask again
+
+unsigned: Any = np.uint32  # as an index, it spares compiled code the check for a negative one
 
 
 class Room(NamedTuple):
@@ -76,23 +79,29 @@ def _layout(*named_types: tuple[str, type]) -> np.dtype:
 @step
 def below(limit: int, rng: Generator) -> int:
     """A uniform integer from 0 to ``limit - 1``; much faster than ``rng.integers``."""
-    return int(rng.random() * limit)
+    return unsigned(rng.random() * limit)
 
 
 @step
-def shuffle(nodes: Ids, rng: Generator) -> None:
+def shuffle(nodes: np.ndarray, rng: Generator) -> None:
     """Fisher and Yates's shuffle, in place."""
-    for last in range(nodes.size - 1, 0, -1):
-        other = np.uint32(below(last + 1, rng))
+    if nodes.size < 2:
+        return
+    other = below(nodes.size, rng)
+    for last in range(nodes.size - 1, 1, -1):
+        following = below(last, rng)  # drawn a turn early, so that no swap waits for its draw
         nodes[last], nodes[other] = nodes[other], nodes[last]
+        other = following
+    nodes[1], nodes[other] = nodes[other], nodes[1]
 
 
 @step
 def gather(closed: np.ndarray, gathered: np.ndarray, neighbours: Ids, rng: Generator) -> int:
     """Shuffle the neighbours that are not closed into ``gathered``, and count them."""
     count = 0
-    for neighbour in neighbours:
-        gathered[count] = neighbour
+    for place in range(neighbours.size):
+        neighbour = neighbours[place]
+        gathered[unsigned(count)] = neighbour
         count += not closed[neighbour]
     shuffle(gathered[:count], rng)
     return count

@@ -118,21 +118,20 @@ def run_crawl(
 ) -> Crawl:
     """The heart of ``crawl``, in node numbers and without its checks."""
     name, (shown, private) = name_of(crawler), conditions.hide(graph, start, seed)
-    pages = conditions.pages(shown)
     if not isinstance(crawler, BuiltIn):
-        order = _custom_order(shown, crawler, start, queries, seed, pages)
+        order = _custom_order(shown, crawler, start, queries, seed, conditions.pages(shown))
     else:
         if name not in ORACLES:
             rule = rule_of(crawler)
         elif weights is None:  # with no targets to go for, the best an oracle can do is expand
-            rule = all_seeing(GREEDY, shown, pages, np.zeros(graph.n_nodes))
+            rule = all_seeing(GREEDY, shown, conditions.pages(shown), np.zeros(graph.n_nodes))
         else:
-            rule = all_seeing(ORACLES[name], shown, pages, weights * ~private)
+            rule = all_seeing(ORACLES[name], shown, conditions.pages(shown), weights * ~private)
         rng = np.random.default_rng(seed)
         order = drive(rule, shown, start, min(queries, graph.n_nodes), rng, goal)[0]
     cost = order.size
     if conditions.page_size is not None and cost:  # pages change no choice, only how far it gets
-        spent = pages[order].cumsum()
+        spent = conditions.pages(shown)[order].cumsum()
         order, cost = order[: spent.searchsorted(queries) + 1], int(spent[-1])
     return Crawl(graph, name, order, min(cost, queries), shown, private, conditions, weights)
 

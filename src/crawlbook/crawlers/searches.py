@@ -1,4 +1,4 @@
-"""BFS and DFS: the open nodes wait in a queue, or on a stack."""
+"""BFS, RC and DFS: the open nodes wait in a queue, in no order, or on a stack."""
 
 from typing import Any, NamedTuple
 
@@ -6,60 +6,83 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from crawlbook.crawlers.rule import NONE, Room, Rule, fields, shuffle, step
+from crawlbook.crawlers.rule import NONE, Room, Rule, below, fields, gather, shuffle, step, unsigned
 from crawlbook.graphs.graph import Ids
 
-__all__ = ["BFS", "DFS"]
+__all__ = ["BFS", "DFS", "RC"]
 
 
 class Queue(NamedTuple):
-    nodes: Ids
+    nodes: NDArray[np.uint32]
     seen: NDArray[np.bool_]
     at: Any
 
 
 def new_queue(room: Room) -> Queue:
-    return Queue(np.empty(room.nodes, np.int32), np.zeros(room.nodes, bool), fields(head=0, tail=0))
+    # Of two widths, or the compiler reads both at once and the head waits for the tail.
+    at = fields(head=unsigned(0), tail=0)
+    return Queue(np.empty(room.nodes, np.uint32), np.zeros(room.nodes, bool), at)
 
 
 @step
 def oldest(queue: Queue, _rng: Generator) -> int:
     if queue.at.head == queue.at.tail:
         return NONE
+    node = queue.nodes[queue.at.head]
     queue.at.head += 1
-    return queue.nodes[queue.at.head - 1]
+    return node
+
+
+@step
+def any_one(queue: Queue, rng: Generator) -> int:
+    nodes, _, at = queue
+    if at.tail == 0:
+        return NONE
+    place = below(at.tail, rng)
+    at.tail -= 1
+    node, nodes[place] = nodes[place], nodes[at.tail]
+    return node
+
+
+@step
+def append(queue: Queue, node: int, neighbours: Ids, _rng: Generator) -> None:
+    nodes, seen, at = queue
+    seen[node] = True
+    for neighbour in neighbours:
+        if not seen[neighbour]:
+            seen[neighbour] = True
+            nodes[at.tail] = neighbour
+            at.tail += 1
 
 
 @step
 def enqueue(queue: Queue, node: int, neighbours: Ids, rng: Generator) -> None:
-    nodes, seen, at = queue
-    seen[node] = True
-    tail = at.tail
-    for neighbour in neighbours:
-        nodes[tail] = neighbour  # stays only if the tail moves on; no branch to mispredict
-        tail += not seen[neighbour]
-        seen[neighbour] = True
-    shuffle(nodes[at.tail : tail], rng)
-    at.tail = tail
+    first = queue.at.tail
+    append(queue, node, neighbours, rng)
+    shuffle(queue.nodes[first : queue.at.tail], rng)
 
 
 class Stack(NamedTuple):
-    nodes: Ids
+    nodes: NDArray[np.uint32]
     closed: NDArray[np.bool_]
     at: Any
 
 
 def new_stack(room: Room) -> Stack:
-    return Stack(np.empty(room.links, np.int32), np.zeros(room.nodes, bool), fields(top=0))
+    return Stack(
+        np.empty(room.links, np.uint32), np.zeros(room.nodes, bool), fields(top=unsigned(0))
+    )
 
 
 @step
 def newest(stack: Stack, _rng: Generator) -> int:
     nodes, closed, at = stack
-    while at.top > 0:
-        at.top -= 1
-        if not closed[nodes[at.top]]:
-            return nodes[at.top]
+    top = at.top
+    while top > 0:
+        top = unsigned(top - 1)
+        if not closed[nodes[top]]:
+            at.top = top
+            return nodes[top]
     return NONE
 
 
@@ -67,13 +90,9 @@ def newest(stack: Stack, _rng: Generator) -> int:
 def push(stack: Stack, node: int, neighbours: Ids, rng: Generator) -> None:
     nodes, closed, at = stack
     closed[node] = True
-    top = at.top
-    for neighbour in neighbours:  # open ones go on again, as in a recursive search
-        nodes[top] = neighbour
-        top += not closed[neighbour]
-    shuffle(nodes[at.top : top], rng)
-    at.top = top
+    at.top += gather(closed, nodes[at.top :], neighbours, rng)  # open ones go on again
 
 
+RC = Rule(new_queue, any_one, append)
 BFS = Rule(new_queue, oldest, enqueue)
 DFS = Rule(new_stack, newest, push)

@@ -67,9 +67,10 @@ def remember(walk: Walk, node: int, neighbours: Ids, rng: Generator) -> None:
     close_and_reveal(frontier, node, neighbours, rng)
     at.node = node
     replies[node, 0], replies[node, 1] = at.end, neighbours.size
-    for neighbour in neighbours:
-        links[at.end] = neighbour
-        at.end += 1
+    copy = links[at.end :]
+    for place in range(neighbours.size):
+        copy[place] = neighbours[place]
+    at.end += neighbours.size
 
 
 @step
