@@ -15,7 +15,7 @@ from crawlbook.crawlers.walk import PATIENCE
 from crawlbook.graphs.graph import Graph, Ids
 from crawlbook.parallel import progress, stop_if_abandoned
 
-__all__ = ["advance_once", "drive"]
+__all__ = ["advance_once", "compile_steps", "drive"]
 
 _WORK_PER_CALL = 2_000_000  # links read or walked; Ctrl-C is seen between calls
 
@@ -51,6 +51,20 @@ def advance_once(rule: Rule, state: Any, node: int, neighbours: Ids, rng: Genera
     return node
 
 
+def compile_steps(loop: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a loop over steps, and keep the result on disk."""
+    # Numba's cache watches only the loop's own file, and fails on a state whose class is gone.
+    # It is filed by the loop's name, so each text of the rules gets a name of its own.
+    loop.__qualname__ = f"{loop.__name__}_{_version()}"
+    return njit(cache=True, nogil=True)(loop)
+
+
+@cache
+def _version() -> str:
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources).hexdigest()[:16]
+
+
 @cache
 def _loop(
     choose: Callable[..., int], take_in: Callable[..., None]
@@ -81,8 +95,4 @@ def _loop(
             node = choose(state, rng)
         return node, done
 
-    # Numba's disk cache watches only this file, and fails on a state whose class is gone. It is
-    # filed by the function's name, so each text of the rules gets a name of its own.
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    advance.__qualname__ = f"advance_{hashlib.sha256(sources).hexdigest()[:16]}"
-    return njit(cache=True, nogil=True)(advance)
+    return compile_steps(advance)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from crawlbook.crawlers.catalogue import ORACLES, AnyCrawler, BuiltIn, name_of, rule_of
 from crawlbook.crawlers.compiled import drive
 from crawlbook.crawlers.conditions import Conditions
+from crawlbook.crawlers.flock import walk_together
 from crawlbook.crawlers.live import explore
 from crawlbook.crawlers.oracles import GREEDY, all_seeing
 from crawlbook.crawlers.record import Crawl
@@ -19,7 +20,7 @@ from crawlbook.graphs import Graph, load
 from crawlbook.graphs.graph import Ids
 from crawlbook.parallel import progress
 
-__all__ = ["Crawl", "crawl", "queries_in", "query_order", "random_start", "run_crawl"]
+__all__ = ["Crawl", "crawl", "queries_in", "query_order", "random_start", "run_crawl", "run_walks"]
 
 _IDEAL = Conditions()
 
@@ -134,6 +135,13 @@ def run_crawl(
         spent = conditions.pages(shown)[order].cumsum()
         order, cost = order[: spent.searchsorted(queries) + 1], int(spent[-1])
     return Crawl(graph, name, order, min(cost, queries), shown, private, conditions, weights)
+
+
+def run_walks(graph: Graph, queries: int, seeds: list[int]) -> list[Crawl]:
+    """RW from each seed's own start, on a connected, undirected graph and with no obstacles."""
+    orders = walk_together(graph, [random_start(graph, seed) for seed in seeds], seeds, queries)
+    private = np.zeros(graph.n_nodes, bool)
+    return [Crawl(graph, "rw", order, queries, graph, private, _IDEAL, None) for order in orders]
 
 
 def query_order(

@@ -18,7 +18,17 @@ from crawlbook.crawlers.frontier import Frontier, close_and_reveal, new_frontier
 from crawlbook.crawlers.rule import NONE, NOT_YET, Room, Rule, below, fields, step
 from crawlbook.graphs.graph import Ids
 
-__all__ = ["MHRW", "PATIENCE", "RW", "Walk", "new_walk", "remember", "walk_on"]
+__all__ = [
+    "MHRW",
+    "PATIENCE",
+    "RW",
+    "Walk",
+    "link_type",
+    "new_walk",
+    "remember",
+    "stride",
+    "walk_on",
+]
 
 PATIENCE = 1000
 _NOT_CLOSED = -1
@@ -34,9 +44,18 @@ class Walk(NamedTuple):
 def new_walk(room: Room) -> Walk:
     replies = np.full((room.nodes, 2), _NOT_CLOSED, np.int32)
     at = fields(node=NONE, before=NONE, end=0, steps=0, directed=room.directed)
-    # Each step waits for one random link, so the less memory they take, the faster the walk.
-    kind: Any = np.uint16 if room.nodes <= 2**16 else np.uint32
-    return Walk(new_frontier(room), np.empty(room.links, kind), replies, at)
+    return Walk(new_frontier(room), np.empty(room.links, link_type(room.nodes)), replies, at)
+
+
+def link_type(n_nodes: int) -> Any:
+    """Each step waits for one random link, so the less memory they take, the faster the walk."""
+    return np.uint16 if n_nodes <= 2**16 else np.uint32
+
+
+@step
+def stride(links: np.ndarray, begin: int, degree: int, rng: Generator) -> int:
+    """Follow a random one of a node's links."""
+    return links[begin + below(degree, rng)]
 
 
 @step
@@ -51,7 +70,7 @@ def walk_on(walk: Walk, rng: Generator) -> int:
             at.before = before
             return node
         if degree > 0:
-            before, node = node, links[begin + below(degree, rng)]
+            before, node = node, stride(links, begin, degree, rng)
         elif at.directed:
             break
         else:
@@ -90,7 +109,7 @@ def propose(walk: Walk, rng: Generator) -> int:
             node = proposal
         if replies[node, 1] == 0:
             break
-        proposal = links[replies[node, 0] + below(replies[node, 1], rng)]
+        proposal = stride(links, replies[node, 0], replies[node, 1], rng)
     at.before = NONE
     return random_open(frontier, rng)
 

@@ -111,7 +111,7 @@ def compare(
                 weights = target_weights(graph, score, top, ties)
                 goals[str(score.name)] = Contest(measure, count, weights)
         checkpoints = _checkpoints(graph.n_nodes, int(conditions.pages(graph).sum()), budget)
-        results = dict(race(graph, rivals, seeds, list(goals.values()), checkpoints, conditions))
+        results = race(graph, rivals, seeds, list(goals.values()), checkpoints, conditions)
         # Axes: crawler, measure, run, then the AUC followed by the coverage at each checkpoint.
         cube = np.array([[results[name, s] for s in seeds] for name in rivals]).swapaxes(1, 2)
         axes = {"graph": [graph.name], "crawler": rivals, "measure": goals, "run": range(starts)}

@@ -1,20 +1,23 @@
 """All the runs on one graph, each scored in every contest."""
 
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from crawlbook.crawlers.catalogue import AnyCrawler, BuiltIn, has_goal
 from crawlbook.crawlers.conditions import Conditions
+from crawlbook.crawlers.flock import FLOCK
 from crawlbook.crawlers.rule import GOALS
-from crawlbook.crawlers.run import random_start, run_crawl
+from crawlbook.crawlers.run import Crawl, random_start, run_crawl, run_walks
 from crawlbook.graphs.graph import Graph, Ids, Reals
 from crawlbook.measures.coverage import curve, timeline
-from crawlbook.parallel import in_parallel, progress
+from crawlbook.parallel import THREADS, in_parallel, progress
 
 __all__ = ["Contest", "race"]
+
+Scores = dict[tuple[str, int], list[Reals]]
 
 
 class Contest(NamedTuple):
@@ -39,19 +42,19 @@ def race(
     contests: list[Contest],
     checkpoints: np.ndarray,
     conditions: Conditions,
-) -> Iterator[tuple[tuple[str, int], list[Reals]]]:
+) -> Scores:
     """For each crawler and seed, and in it each contest: the AUC, then coverage at checkpoints."""
     steps = int(checkpoints[-1])
     members = [np.flatnonzero(contest.weights) for contest in contests]
 
-    def score(task: tuple[str, int]) -> tuple[tuple[str, int], list[Reals]]:
-        name, seed = task
+    def score(name: str, seed: int, walked: Crawl | None = None) -> list[Reals]:
         start, scores = random_start(graph, seed), []
 
         @cache
         def crawled(goal: str, told: int | None) -> dict[str, Ids]:
             weights = None if told is None else contests[told].weights
-            run = run_crawl(graph, rivals[name], start, steps, seed, goal, conditions, weights)
+            crawler = rivals[name]
+            run = walked or run_crawl(graph, crawler, start, steps, seed, goal, conditions, weights)
             return timeline(run)
 
         for number, (contest, nodes) in enumerate(zip(contests, members, strict=True)):
@@ -60,14 +63,34 @@ def race(
             when = crawled(goal, told)[contest.counted_when]
             values = curve(when[nodes], contest.weights[nodes], steps)
             scores.append(np.append(values.mean(), values[checkpoints - 1]))
-        return task, scores
+        return scores
 
-    tasks = [(name, seed) for seed in seeds for name in rivals]
-    compiled = [task for task in tasks if isinstance(rivals[task[0]], BuiltIn)]
+    def score_walks(flock: list[int]) -> Scores:
+        runs = zip(flock, run_walks(graph, steps, flock), strict=True)
+        return {("rw", seed): score("rw", seed, run) for seed, run in runs}
+
+    def score_alone(name: str, seed: int) -> Scores:
+        return {(name, seed): score(name, seed)}
+
+    flocks = _flocks(graph, seeds, conditions) if rivals.get("rw") == "rw" else []
+    alone = [(name, seed) for seed in seeds for name in rivals if name != "rw" or not flocks]
+    compiled = [partial(score_walks, flock) for flock in flocks]  # the longest go first
+    compiled += [partial(score_alone, *run) for run in alone if isinstance(rivals[run[0]], BuiltIn)]
     # Users' crawlers stay on the main thread, where Ctrl-C can stop even an endless loop.
-    custom = [task for task in tasks if not isinstance(rivals[task[0]], BuiltIn)]
+    custom = [run for run in alone if not isinstance(rivals[run[0]], BuiltIn)]
+    results: Scores = {}
     with progress(f"your crawlers on {graph.name}", len(custom)) as bar:
-        for task in custom:
-            yield score(task)
+        for run in custom:
+            results |= score_alone(*run)
             bar.update()
-    yield from in_parallel(score, compiled, f"crawling {graph.name}")
+    for scores in in_parallel(lambda job: job(), compiled, f"crawling {graph.name}"):
+        results |= scores
+    return results
+
+
+def _flocks(graph: Graph, seeds: list[int], conditions: Conditions) -> list[list[int]]:
+    """The seeds of RW in groups that can walk together, with a group for each core if possible."""
+    if graph.directed or conditions != Conditions() or graph.giant().n_nodes < graph.n_nodes:
+        return []
+    size = min(FLOCK, ceil(len(seeds) / THREADS))
+    return [seeds[first : first + size] for first in range(0, len(seeds), size)]
