@@ -1,0 +1,46 @@
+"""A bare crawl: what any code must do to return the same order, given that order for free.
+
+It makes the call, reads each reply, draws the seed's random numbers and labels the result. It keeps
+no queue and shuffles nothing, so a target that it misses is out of every crawler's reach.
+"""
+
+import numpy as np
+from numba import njit
+from timing import timed
+
+import crawlbook as cb
+
+
+def bare_seconds(graph: cb.Graph, crawler: str) -> float:
+    queries = cb.crawl(graph, crawler).positions
+    given = graph.indptr.view(np.uint32), graph.indices.view(np.uint32), np.random.default_rng(0)
+    turns = queries.view(np.uint32), draws(graph, crawler, queries)
+    replay(*turns, *given)  # compiles
+    reading = timed(replay, *turns, *given).seconds
+    entering = timed(replay, turns[0][:0], turns[1][:0], *given).seconds  # the call pays for this
+    call = timed(cb.crawl, graph, budget=1).seconds
+    return call + reading - entering + timed(graph.labels.take, queries).seconds
+
+
+def draws(graph: cb.Graph, crawler: str, queries: np.ndarray) -> np.ndarray:
+    """The random numbers of each query. Shuffling k nodes takes k - 1."""
+    if crawler == "rc":
+        return np.ones(queries.size, int)
+    turn = np.argsort(queries)
+    if crawler == "bfs":  # shuffles the new nodes
+        shuffled_in = np.minimum.reduceat(turn[graph.indices], graph.indptr[:-1])[turn > 0]
+    else:  # the others shuffle all that are not closed
+        shuffled_in = np.minimum(*(turn[end] for end in graph.edges()))
+    return np.maximum(np.bincount(shuffled_in, minlength=queries.size) - 1, 0)
+
+
+@njit
+def replay(queries, draws, indptr, indices, rng):
+    closed, known = np.zeros(indptr.size, np.bool_), 0
+    for turn, node in enumerate(queries):
+        closed[node] = True
+        for neighbour in indices[indptr[node] : indptr[node + 1]]:
+            known += closed[neighbour]
+        for _ in range(draws[turn]):
+            rng.random()
+    return known
