@@ -18,6 +18,7 @@ SAME = {
     "header in a comment": "# user group\n7 1\n8 1\n7 2\n8 2\n9 2\n",
     "other order": "User ID\tweight\tGroup_ID\n7\t1\t1\n8\t1\t1\n7\t\t2\n8\t\t2\n9\t\t2\n9\t5\t2\n",
     "spreadsheet": "\ufeffClubs;\r\n\r\nGroup;Member\r\n1; 7\r\n;\r\n1;8\r\n2;7\r\n2;8\r\n2;9\r\n",
+    "named separator": "sep=,\n1,a;7\n1,a;8\n2,a;7\n2,a;8\n2,a;9\n",
     "trailing separator": "1,7,\n1,8,\n2,7,\n2,8,\n2,9,\n",
     "decimal points": "group,member\n1.0,7.0\n1.0,8.0\n2.0,7.0\n2.0,8.0\n2.0,9.0\n",
     "joined": "group,member\n1,7\n1,8\ngroup,member\n2,7\n2,8\n2,9\n",
@@ -34,6 +35,19 @@ def test_layouts(kind, tmp_path):
     (plain := tmp_path / "in.txt").write_bytes(SAME[kind].encode())
     (packed := tmp_path / "in.csv.gz").write_bytes(gzip.compress(SAME[kind].encode()))
     assert counts(plain) == counts(packed) == [[1, 2, 2, 2, 3]]
+
+
+@pytest.mark.parametrize("hint", ["sep=,", "SEP=,", '"sep=,"', "sep=,,", "\ufeffsep=,"])
+@pytest.mark.parametrize("mark", ",;\t|")
+@pytest.mark.parametrize("kind", ["plain", "no header"])
+def test_excels_line_that_names_the_separator_changes_nothing(hint, mark, kind, tmp_path, caplog):
+    (clean := tmp_path / "clean.csv").write_text(SAME[kind])
+    text = f"{hint}\n{SAME[kind]}".replace(",", mark).replace("\n", "\r\n")
+    (hinted := tmp_path / "hinted.csv").write_bytes(text.encode())
+    found, expected = (cb.overlap(path, every_pair=True) for path in (hinted, clean))
+    pd.testing.assert_frame_equal(found.groups, expected.groups)
+    pd.testing.assert_frame_equal(found.pairs, expected.pairs)
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,9 @@ def _text(path: Path, roles: Roles) -> Table:
     opener = OPENERS.get(path.suffix.lower(), open)
     with io.TextIOWrapper(opener(path, "rb"), encoding="utf-8-sig") as text:
         head = (text.read(_SAMPLE) + text.readline(_SAMPLE)).split("\n")
-    separator = find_separator(head)
+    if hint := re.fullmatch(r'"?sep=([\t,;|])"?[\t,;| ]*', head[0], re.IGNORECASE):  # Excel's
+        head[0] = ""
+    separator = hint[1] if hint else find_separator(head)
     lines = (" ".join(line.split()) for line in head) if separator == " " else head
     sample = (next(csv.reader([line], delimiter=separator)) for line in lines)
     start, header, places = roles.find_in_text([[cell.strip() for cell in row] for row in sample])
