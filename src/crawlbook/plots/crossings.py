@@ -1,8 +1,9 @@
 """When crawls cross from one community into another."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
 from crawlbook.plots.curves import BUDGET
@@ -22,7 +23,7 @@ def crossing_times(crossings: pd.DataFrame) -> Figure:
         for place, (crawler, style) in enumerate(styles(crawlers).items()):
             budgets = crossings[event][crossings.crawler == crawler].to_numpy()
             fan = place + np.linspace(-0.25, 0.25, budgets.size)
-            sns.scatterplot(x=budgets, y=fan, color=style["color"], s=16, alpha=0.8, lw=0, ax=ax)
+            ax.scatter(budgets, fan, color=style["color"], s=16, alpha=0.8, lw=0)
             if budgets.size:
                 ax.vlines(np.median(budgets), place - 0.4, place + 0.4, color=INK, linewidth=1.6)
         ax.set(title=f"{event}: {meaning}", xlim=(-0.02, 1), ylim=(len(crawlers) - 0.4, -0.6))
@@ -39,8 +40,8 @@ def hops_against_crossings(crossings: pd.DataFrame) -> Figure:
     crawlers = crossings.crawler.unique().tolist()
     palette = {name: style["color"] for name, style in styles(crawlers).items()}
     ax.axline((0, 0), slope=1, color=INK, linewidth=0.8, zorder=1)
-    dots = {"hue": "crawler", "palette": palette, "s": 26, "alpha": 0.85, "legend": False}
-    sns.scatterplot(crossings, x="crossing", y="hop", ax=ax, **dots)
+    dots: dict[str, Any] = {"s": 26, "alpha": 0.85, "edgecolor": "white", "lw": 0.08 * 26**0.5}
+    ax.scatter(crossings.crossing, crossings.hop, color=crossings.crawler.map(palette), **dots)
     ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="budget at the crossing", ylabel="budget at the hop")
     in_percent(ax.xaxis, ax.yaxis)
     crawler_legend(figure, crawlers, solid=True)

@@ -4,7 +4,6 @@ from textwrap import fill
 
 import matplotlib.pyplot as plt
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -39,7 +38,7 @@ def draw_lines(rows: pd.DataFrame, x: str, y: str, ax: Axes, band: bool = False)
     """One line per crawler, with its confidence ``margin`` as a band if asked."""
     for crawler, style in styles(rows.crawler.unique().tolist()).items():
         own = rows[rows.crawler == crawler]
-        sns.lineplot(x=own[x].to_numpy(), y=own[y].to_numpy(), estimator=None, ax=ax, **style)
+        ax.plot(*own[[x, y]].dropna().sort_values([x, y]).to_numpy(float).T, **style)
         if band:
             low, high = (own[y] - own.margin).clip(lower=0), (own[y] + own.margin).clip(upper=1)
             ax.fill_between(own[x], low, high, color=style["color"], alpha=0.14, linewidth=0)

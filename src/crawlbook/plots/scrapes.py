@@ -4,10 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 
-import networkx as nx
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
@@ -102,6 +100,8 @@ def mixing(table: pd.DataFrame) -> Figure:
 @themed()
 def drift(runs: pd.DataFrame, truth: Mapping[str, float], names: Mapping[str, str]) -> Figure:
     """Each statistic in ``names`` against the budget: the median and range over the seeds."""
+    import seaborn as sns  # slow to import
+
     figure, axes = panels(len(names), 1.65, sharex=True)
     looks = styles(runs.crawler.unique().tolist())
     for ax, (key, name) in zip(axes, names.items(), strict=True):
@@ -129,6 +129,8 @@ def _colours(groups: np.ndarray) -> np.ndarray:
 
 def _forces(graph: Graph, groups: np.ndarray, seed: int) -> np.ndarray:
     """Edges pull harder inside a community, or a graph this dense would be one even ball."""
+    import networkx as nx  # slow to import
+
     simple = graph.undirected()
     inside = groups.repeat(np.diff(simple.indptr)) == groups[simple.indices]
     pulled = replace(simple, weights=np.where(inside, 1.0, 0.1)).to_networkx()

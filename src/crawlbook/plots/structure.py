@@ -5,11 +5,8 @@ from textwrap import fill
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib_venn import venn3
-from matplotlib_venn.layout.venn3 import DefaultLayoutAlgorithm
 
 from crawlbook.plots.theme import INK, MEASURE_COLOURS, in_percent, log_scale, panels, themed
 
@@ -28,7 +25,7 @@ def degrees(by_graph: Mapping[str, pd.Series], top: float) -> Figure:
     figure, axes = panels(len(by_graph), 2.2, sharex=True, sharey=True)
     for ax, (name, degree) in zip(axes, by_graph.items(), strict=True):
         values, at_least = tail_shares(degree, least=0)
-        sns.lineplot(x=values, y=at_least, drawstyle="steps-pre", color=MEASURE_COLOURS[1], ax=ax)
+        ax.plot(values, at_least, drawstyle="steps-pre", color=MEASURE_COLOURS[1])
         ax.plot(values[-1], at_least[-1], "o", color=MEASURE_COLOURS[1], markersize=3)
         ax.axhline(top, color=INK, linewidth=0.8, linestyle=":")
         ax.set_title(fill(name, 24))
@@ -47,6 +44,9 @@ def venn(by_graph: Mapping[str, Sequence[set[Hashable]]], names: Sequence[str]) 
     The circles are not to scale: no three circles can show all seven areas truly, and a region
     of one node would vanish.
     """
+    from matplotlib_venn import venn3  # slow to import
+    from matplotlib_venn.layout.venn3 import DefaultLayoutAlgorithm
+
     figure, axes = panels(len(by_graph), 2.6)
     colours = (MEASURE_COLOURS[1], MEASURE_COLOURS[3], MEASURE_COLOURS[4])
     equal = DefaultLayoutAlgorithm(fixed_subset_sizes=(3, 3, 2, 3, 2, 2, 2))

@@ -6,7 +6,6 @@ from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -53,13 +52,30 @@ _CRAWLERS = {
 _GUESTS = ["#cc79a7", "#000000", "#882255", "#999933", "#332288", "#6b4c2a"]
 MEASURE_COLOURS = ["#bdbdbd", "#4b3f8f", "#9a8fd1", "#b0447c", "#e6c35c", "#5f7f5a", "#8a5a44", INK]
 
+# Seaborn's white grid for papers. It is spelled out because seaborn takes half a second to import.
+_WHITE_GRID = {
+    **dict.fromkeys(["figure.facecolor", "axes.facecolor", "patch.edgecolor"], "white"),
+    **dict.fromkeys(["axes.grid", "axes.axisbelow", "patch.force_edgecolor"], True),
+    **dict.fromkeys(["xtick.bottom", "xtick.top", "ytick.left", "ytick.right"], False),
+    **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 10.368),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 9.504),
+    **dict.fromkeys(["axes.linewidth", "xtick.major.width", "ytick.major.width"], 1),
+    **dict.fromkeys(["grid.linewidth", "patch.linewidth"], 0.8),
+    **dict.fromkeys(["xtick.minor.width", "ytick.minor.width"], 0.8),
+    **dict.fromkeys(["lines.markersize", "xtick.major.size", "ytick.major.size"], 4.8),
+    **dict.fromkeys(["xtick.minor.size", "ytick.minor.size"], 3.2),
+    "axes.edgecolor": "0.8",
+    "font.family": "sans-serif",
+    "grid.linestyle": "solid",
+    "lines.solid_capstyle": "round",
+}
+
 
 @contextmanager
 def themed() -> Iterator[None]:
     """Draw in the book's theme, leaving the user's own settings as they were."""
-    settings = {
-        **sns.axes_style("whitegrid"),
-        **sns.plotting_context("paper", font_scale=1.08),
+    settings: dict[Any, Any] = {
+        **_WHITE_GRID,
         **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
         "font.sans-serif": ["DejaVu Sans"],  # ships with matplotlib, so figures match everywhere
         "text.parse_math": False,  # a name with dollar signs is not a formula

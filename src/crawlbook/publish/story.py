@@ -77,7 +77,7 @@ def png(drawing: Figure) -> str:
     """Close a figure and return it as a PNG in base64."""
     image = BytesIO()
     with themed():  # ticks are made only now, and take the theme that is in force
-        drawing.savefig(image, format="png", dpi=150)
+        drawing.savefig(image, format="png", dpi=150, pil_kwargs={"compress_level": 0})
     plt.close(drawing)
     # A palette of 256 colours looks the same, and makes the notebooks a third of the size.
     palette = (
