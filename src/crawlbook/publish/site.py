@@ -19,33 +19,19 @@ import nbformat
 
 from crawlbook.errors import DataUnavailable, InputError, one_of, remark
 from crawlbook.graphs.datasets import why_missing
-from crawlbook.paths import EDITION
 from crawlbook.publish.chapters import Chapter, chapters
+from crawlbook.publish.copying import copy_book
 from crawlbook.publish.narration import narrated
 from crawlbook.publish.parameters import checked
 from crawlbook.publish.printing import PDF, find_chromium, print_book
 
-__all__ = ["build", "copy_book"]
-
-_SOURCES = ("_config.yml", "_toc.yml", "book", "notebooks")
+__all__ = ["build"]
 
 _KEPT = """:::{{admonition}} Published outputs
 :class: note
 This chapter was not executed in this build, because the data set *{}* could not be had. It shows
 the published edition's results, with that edition's parameters.
 :::"""
-
-
-def copy_book(target: Path, book: Path = EDITION) -> None:
-    """Make an editable copy of the book's pages, notebooks and settings. Nothing is overwritten."""
-    if taken := [name for name in _SOURCES if (target / name).exists()]:
-        raise InputError(f"{target} already holds {taken[0]}; choose an empty or new folder")
-    target.mkdir(parents=True, exist_ok=True)
-    for source in filter(Path.exists, (book / name for name in _SOURCES)):
-        if source.is_dir():
-            shutil.copytree(source, target / source.name, ignore=shutil.ignore_patterns(".*"))
-        else:
-            shutil.copyfile(source, target / source.name)
 
 
 def build(
