@@ -1,6 +1,7 @@
 """Reading the graph objects of NetworkX, igraph, graph-tool and SciPy."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ def from_igraph(graph: Any) -> Draft:
     """Labels come from the attribute ``name`` or ``label``, or are the vertex numbers."""
     names = {key: graph.vs[key] for key in NAME_KEYS if key in graph.vs.attributes()}
     values = {key: graph.es[key] for key in WEIGHT_KEYS if key in graph.es.attributes()}
-    return _draft(range(graph.vcount()), names, graph.get_edgelist(), values, graph.is_directed())
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64)
+    return _draft(range(graph.vcount()), names, ends, values, graph.is_directed())
 
 
 def from_graph_tool(graph: Any) -> Draft:
@@ -44,7 +46,7 @@ def from_graph_tool(graph: Any) -> Draft:
 def _draft(ids: Any, names: Mapping, edges: Any, values: Mapping, directed: bool) -> Draft:
     notes: list[str] = []
     labels = as_index(best_names(ids, names, notes))
-    sources, targets = np.reshape(edges, (-1, 2)).T
+    sources, targets = edges.reshape(-1, 2).T
     return Draft(labels, sources, targets, next(iter(values.values()), None), directed, notes)
 
 

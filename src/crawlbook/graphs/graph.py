@@ -134,7 +134,8 @@ class Graph:
         import igraph
 
         *ends, weights = self._edge_arrays()
-        graph = igraph.Graph(self.n_nodes, np.column_stack(ends).tolist(), self.directed)
+        pairs = zip(*(end.data for end in ends), strict=True)  # a list of them would be slow
+        graph = igraph.Graph(self.n_nodes, pairs, self.directed)
         graph.vs["name"] = self.labels.tolist()
         if weights is not None:
             graph.es["weight"] = weights.tolist()

@@ -87,9 +87,7 @@ def many_communities(count: int, size: int, degree: int, mixing: float, seed: in
     home, away = rng.integers(count, size=(2, edges))
     far_end = np.where(rng.random(edges) < share(mixing, "mixing"), away, home)
     ends = members + size * np.array([home, far_end])
-    proper = ends[0] != ends[1]
-    pairs = np.unique(np.sort(ends[:, proper], axis=0), axis=1)
-    return Draft(pd.Index(np.arange(nodes)), *pairs).build(False, "many-communities")
+    return Draft(pd.Index(np.arange(nodes)), *ends).build(False, "many-communities")
 
 
 def _pairs_within(

@@ -4,14 +4,14 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, repeat
+from itertools import islice
 from pathlib import Path
-from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import parquet
 
 from crawlbook.errors import InputError, counted, remark
@@ -58,9 +58,9 @@ def save(graph: Graph, path: str | Path, attributes: Columns | None = None) -> N
     notes: list[str] = []
     try:
         with replacing(path) as draft:
-            with OPENERS.get(path.suffix.lower(), open)(draft, "wb") as stream:
-                for piece in _pieces(graph, columns, ending, notes):
-                    stream.write(piece)
+            opener = OPENERS.get(path.suffix.lower(), open)
+            with io.BufferedWriter(opener(draft, "wb")) as stream:  # or a packer gets single lines
+                stream.writelines(_pieces(graph, columns, ending, notes))
             if columns and ending not in (".gexf", ".graphml"):
                 with replacing(Path(f"{path}.nodes.csv")) as beside:
                     pd.DataFrame({"id": graph.labels, **columns}).to_csv(beside, index=False)
@@ -95,16 +95,18 @@ def _pieces(graph: Graph, columns: Columns, ending: str, notes: list[str]) -> It
             graph = graph.subgraph(~isolated)
         lines = _edge_list(graph, _texts(graph, _NOT_IN_LINES, notes), _SEPARATORS[ending])
     else:
-        ids = [quoteattr(text) for text in _texts(graph, _NOT_IN_XML, notes)]
+        texts = _texts(graph, _NOT_IN_XML, notes)
+        ids = [f'"{text}"' if text.isalnum() else quoteattr(text) for text in texts]
         lines = (_gexf if ending == ".gexf" else _graphml)(graph, ids, columns)
-    while piece := "".join(islice(lines, 100_000)):
-        yield piece.encode()
+    yield from map(str.encode, lines)
 
 
 def _texts(graph: Graph, forbidden: str, notes: list[str], typed: bool = False) -> list[str]:
     """The labels as text. Unless the format is ``typed``, digits will read back as integers."""
     labels = graph.labels.tolist()
     texts = [str(label) for label in labels]
+    if graph.labels.dtype == np.int64:  # numbers hold nothing awkward, and read back unchanged
+        return texts
     if awkward := list(islice(filter(re.compile(forbidden).search, texts), 1)):
         raise InputError(f"this format cannot hold the label {awkward[0]!r}; try .parquet")
     if len(set(texts)) < len(texts):
@@ -127,21 +129,27 @@ def _batches(graph: Graph) -> Iterator[tuple[Ids, Ids, np.ndarray | None]]:
         yield sources[once], graph.indices[entries[once]], weights
 
 
-def _rows(graph: Graph, labels: list[str], weight: str) -> Iterator[tuple[str, str, str]]:
-    """Each edge's two labels, and its weight put into the template ``weight`` if it has one."""
-    names = np.array(labels, object)
+def _edge_lines(graph: Graph, labels: list[str], line: str, weight: str) -> Iterator[str]:
+    """Blocks of the template ``line``, filled in for each edge. ``weight`` is for any weight."""
+    parts = re.split("[{}]", line.replace("{weight}", "" if graph.weights is None else weight))
+    names, done = pa.array(labels, pa.large_string()), 0
     for sources, targets, weights in _batches(graph):
-        texts: Any = repeat("")
+        cells = {"source": names.take(sources), "target": names.take(targets)}
+        if "number" in parts:
+            cells["number"] = pa.array(np.arange(done, done := done + sources.size))
         if weights is not None:
-            texts = (weight.format(repr(w).removesuffix(".0")) for w in weights.tolist())
-        yield from zip(names[sources].tolist(), names[targets].tolist(), texts, strict=False)
+            cells["weight"] = pa.array([repr(w).removesuffix(".0") for w in weights.tolist()])
+        columns = (pc.cast(cells.get(part, part), names.type) for part in [*parts, ""])
+        lines = pc.binary_join_element_wise(*columns)
+        whole = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+        yield pc.binary_join(whole, pa.scalar("", names.type))[0].as_py()
 
 
 def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
     if {"source", "target"} <= set(texts) and "target" in graph.neighbours("source"):
         raise InputError("an edge from 'source' to 'target' would pass for a header; try .graphml")
     needs_quotes = re.compile(rf'[,;|"\[{separator}]|^[#%{{* ]| $').search
-    labels = [quoted(text) if needs_quotes(text) else text for text in texts]
+    labels = [text if text.isalnum() or not needs_quotes(text) else quoted(text) for text in texts]
     header = ["source", "target"] if graph.weights is None else ["source", "target", "weight"]
     end = "\n"
     if separator == " ":  # readers of such files expect comments, but no header
@@ -149,8 +157,8 @@ def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
     elif graph.directed:  # as Gephi has it
         header, end = [*header, "type"], f"{separator}Directed\n"
     yield separator.join(header) + "\n"
-    for source, target, weight in _rows(graph, labels, separator + "{}"):
-        yield f"{source}{separator}{target}{weight}{end}"
+    line = "{source}" + separator + "{target}{weight}" + end
+    yield from _edge_lines(graph, labels, line, separator + "{weight}")
 
 
 def _parquet(graph: Graph, isolated: np.ndarray, notes: list[str]) -> Iterator[bytes]:
@@ -185,8 +193,8 @@ def _gexf(graph: Graph, ids: list[str], columns: Columns) -> Iterator[str]:
         end = f"><attvalues>{values}</attvalues></node>" if values else "/>"
         yield f"<node id={node} label={node}{end}\n"
     yield "</nodes>\n<edges>\n"
-    for number, (source, target, weight) in enumerate(_rows(graph, ids, ' weight="{}"')):
-        yield f'<edge id="{number}" source={source} target={target}{weight}/>\n'
+    line = '<edge id="{number}" source={source} target={target}{weight}/>\n'
+    yield from _edge_lines(graph, ids, line, ' weight="{weight}"')
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
@@ -200,6 +208,6 @@ def _graphml(graph: Graph, ids: list[str], columns: Columns) -> Iterator[str]:
     for node, *texts in zip(ids, *columns.values(), strict=True):
         values = "".join(f'<data key="d{key}">{escape(t)}</data>' for key, t in enumerate(texts))
         yield f"<node id={node}>{values}</node>\n" if values else f"<node id={node}/>\n"
-    for source, target, weight in _rows(graph, ids, '<data key="weight">{}</data>'):
-        yield f"<edge source={source} target={target}>{weight}</edge>\n"
+    line = "<edge source={source} target={target}>{weight}</edge>\n"
+    yield from _edge_lines(graph, ids, line, '<data key="weight">{weight}</data>')
     yield "</graph>\n</graphml>\n"
