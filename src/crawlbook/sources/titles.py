@@ -17,7 +17,7 @@ _NAMESPACES = frozenset(
 )
 
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_SPACES = re.compile("[ _\xa0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
+_SPACES = re.compile("[ \xa0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
 _ILLEGAL = re.compile(r"[\x00-\x1f\x7f\ufffd-\uffff#<>\[\]|{}]|%[0-9A-Fa-f]{2}|(^|/)\.\.?(/|$)|^:")
 # Common Latin, Greek, Cyrillic and Armenian. On rarer letters, and on ß, wikis differ from Python
 # and from each other; a title that starts with one is taken as the wiki wrote it.
@@ -61,8 +61,10 @@ class Titles:
 
     def normal(self, text: str) -> str:
         """A title as the wiki itself would spell it."""
-        text = _DIRECTION_MARKS.sub("", unicodedata.normalize("NFC", text))
-        title = _SPACES.sub(" ", text).strip(" ").removeprefix(":").lstrip(" ")
+        text = text.replace("_", " ")
+        if not text.isascii() or "  " in text:  # most titles need none of this
+            text = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", unicodedata.normalize("NFC", text)))
+        title = text.strip(" ").removeprefix(":").lstrip(" ")
         capital = title[:1].upper()
         if self.capitalised and len(capital) == 1 and _HAS_CAPITAL.match(title):
             return capital + title[1:]
