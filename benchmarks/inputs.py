@@ -19,7 +19,7 @@ from crawlbook.graphs.models import uniform
 
 TRIAL = bool(os.environ.get("CRAWLBOOK_BENCHMARK_TRIAL"))
 STUDY, OTHERS, SHAPES = "the study's graphs", "other real graphs", "made-up graphs"
-HUGE = "10M edges"
+HUGE, SMALL_AND_LARGE = "10M edges", "small and large"
 
 
 def sized(full, trial):
@@ -67,9 +67,14 @@ def graphs(without=()) -> Iterator[tuple[str, cb.Graph]]:
         yield from ((group, graph_named(name)) for name in names if name not in without)
 
 
+def small_and_large() -> list[cb.Graph]:
+    """For jobs whose time depends on little but the size."""
+    return [graph_named(name) for name in present(sized(["polblogs", "dblp2010"], ["polblogs"]))]
+
+
 @cache
 def in_igraph(graph: cb.Graph) -> igraph.Graph:
-    return igraph.Graph(graph.n_nodes, zip(*(end.tolist() for end in graph.edges()), strict=True))
+    return igraph.Graph(graph.n_nodes, zip(*(end.data for end in graph.edges()), strict=True))
 
 
 def floor(graph: cb.Graph) -> Timing:

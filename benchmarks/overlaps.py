@@ -36,7 +36,8 @@ def memberships(groups: int) -> Path:
 
 
 def described(path: Path) -> str:
-    return f"{parquet.read_metadata(path).num_rows / 1e6:.0f}M memberships"
+    rows = parquet.read_metadata(path).num_rows
+    return f"{rows / 1e6:.0f}M memberships" if rows > 1e6 else f"{round(rows, -3):,} memberships"
 
 
 def by_command(path: Path, peers: list[str], keep=("--top", 50)):
@@ -55,14 +56,29 @@ def by_command(path: Path, peers: list[str], keep=("--top", 50)):
             yield row._replace(peer=PEERS[peer], theirs=theirs, target="≥ 3×")
 
 
-def usual():
-    yield from by_command(small := memberships(1000), ["scipy", "duckdb"])
-    ours = timed(cb.overlap, small, top=50, wall=True)
+def in_python(path: Path) -> Row:
+    ours = timed(cb.overlap, path, top=50, wall=True)
     with tempfile.TemporaryDirectory() as folder:
-        theirs = timed(overlap_peers.with_scipy, small, out := Path(folder, "out"), wall=True)
+        theirs = timed(overlap_peers.with_scipy, path, out := Path(folder, "out"), wall=True)
         assert np.array_equal(ours.result.pairs[overlap_peers.COLUMNS], pd.read_parquet(out))
-    yield Row("overlap, wall time", described(small), ours, "SciPy", theirs, "≥ 3×")
-    yield from by_command(memberships(sized(5000, 2000)), ["scipy"])
+    return Row("overlap, wall time", described(path), ours, "SciPy", theirs, "≥ 3×")
+
+
+def browsing(path: Path) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        found = cb.overlap(path, out := Path(folder, "overlaps.parquet"), top=50)
+        ours = timed_command("similar", out, 1)
+    return Row("`similar`", f"{len(found.groups):,} groups", ours, interface="Command line")
+
+
+def usual():
+    with replacing(small := FOLDER / "small.parquet") as draft:
+        planted(100, 22_000, 5).to_parquet(draft)
+    for path, peers in ((small, ["scipy"]), (memberships(1000), ["scipy", "duckdb"])):
+        yield from by_command(path, peers)
+        yield in_python(path)
+    yield from by_command(largest := memberships(sized(5000, 2000)), ["scipy"])
+    yield browsing(largest)
 
 
 def slow_peers():

@@ -13,18 +13,23 @@ USUAL = {  # a name, and the function that yields its rows
     "fixed-costs": "crawlers.fixed_costs",
     "adaptive": "crawlers.adaptive",
     "rivals": "crawlers.rivals",
+    "own-crawlers": "own_crawlers.usual",
     "coreness": "centralities.coreness",
     "eccentricity": "centralities.eccentricity",
     "betweenness": "centralities.betweenness",
     "other-peers": "centralities.other_peers",
+    "summaries": "summaries.usual",
     "reading": "reading.usual",
+    "exchange": "exchange.usual",
     "wiki": "wikipedia.usual",
+    "vk": "vk.usual",
     "overlaps": "overlaps.usual",
     "trawling": "trawling.usual",
     "vertex": "vertex.usual",
     "commands": "interfaces.commands",
     "study": "interfaces.study",
     "chapters": "interfaces.chapters",
+    "growth": "growth.usual",
 }
 LONG = {
     "betweenness-large": "centralities.large_betweenness",
@@ -33,6 +38,7 @@ LONG = {
     "overlaps-peers": "overlaps.slow_peers",
     "overlaps-large": "overlaps.large",
     "spark": "vertex.spark",
+    "other-chapters": "interfaces.other_chapters",
     "book": "interfaces.book",
 }
 JOBS = USUAL | LONG
@@ -50,6 +56,7 @@ def main(arguments: list[str] | None = None) -> None:
     # The libraries read these when they are imported.
     os.environ.update(CRAWLBOOK_OFFLINE="1", TQDM_DISABLE="1", SPARK_LOCAL_IP="127.0.0.1")
     os.environ["CRAWLBOOK_BENCHMARK_TRIAL"] = "1" * asked.trial
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package keeps its bytecode
     logging.getLogger("crawlbook").setLevel(logging.ERROR)
     import pandas as pd
     import table
@@ -62,7 +69,7 @@ def main(arguments: list[str] | None = None) -> None:
         try:
             for row in getattr(import_module(module), function)():
                 rows.append(table.judged(row))
-                cells = table.summary(pd.DataFrame(rows[-1:]))
+                cells = table.layout(row.interface)[1](pd.DataFrame(rows[-1:]))
                 print(table.line([row.interface, *cells]), flush=True)
         except Exception:  # a wrong result or a crash must not cost the other jobs
             traceback.print_exc()

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
-from timing import Row, Timing
+from timing import GROWTH, Row, Timing
 
 from crawlbook.paths import replacing
 
@@ -16,7 +16,8 @@ ROOT = Path(__file__).parents[1]
 STORE, PAGE = ROOT / "data" / "benchmarks", ROOT / "book" / "manual" / "speed.md"
 BEGIN, END = "<!-- benchmarks/run.py writes from here -->\n", "<!-- to here -->\n"
 COLUMNS = ["Job", "Input", "Ours", "Peer", "Ratio", "Target", "MB"]
-INTERFACES = ["Python", "Command line", "Chapters and the book"]
+GROWTH_COLUMNS = ["Job", "Usual input", "Time", "Grows", "MB", "Grows"]
+INTERFACES = ["Python", "Command line", "Chapters and the book", GROWTH]
 
 
 def machine() -> str:
@@ -27,9 +28,10 @@ def machine() -> str:
 
 
 def judged(row: Row) -> dict:
-    """A row as it is stored. The ratio is our time over the floor's, or a peer's over ours."""
+    """A row as it is stored. The ratio is a peer's time over ours, or ours over a yardstick's."""
     ours, theirs = row.ours, row.theirs or Timing(float("nan"))
-    ratio = ours.seconds / theirs.seconds if row.peer == "floor" else theirs.seconds / ours.seconds
+    is_yardstick = row.peer in ("floor", GROWTH)
+    ratio = ours.seconds / theirs.seconds if is_yardstick else theirs.seconds / ours.seconds
     met = True
     for target in filter(None, row.target.split(", ")):
         sign, limit, unit = target.replace("×", " ×").split()
@@ -43,6 +45,7 @@ def judged(row: Row) -> dict:
         "target": row.target,
         "verdict": row.target and ("met" if met else "missed"),
         "megabytes": float("nan") if ours.megabytes is None else ours.megabytes,
+        "peer_megabytes": float("nan") if theirs.megabytes is None else theirs.megabytes,
     }
 
 
@@ -72,6 +75,20 @@ def summary(rows: pd.DataFrame) -> list[str]:
     ]
 
 
+def growth(rows: pd.DataFrame) -> list[str]:
+    """The cells for one job at its usual size and at ten times that."""
+    (row,) = rows.itertuples()
+    megabytes = pd.Series([row.peer_megabytes, row.megabytes])
+    return [
+        row.job,
+        row.input,
+        _durations(pd.Series([row.peer_seconds, row.seconds]), rows.estimate),
+        _times(row.ratio),
+        _span(megabytes, _number),
+        _times(row.megabytes / row.peer_megabytes) if row.peer_megabytes > 0 else "",
+    ]
+
+
 def misses(table: pd.DataFrame) -> list[str]:
     """A line for each job that misses a ratio, naming the inputs from the worst to the nearest."""
     lines, missed = [], table[(table.verdict == "missed") & table.ratio.notna()]
@@ -80,6 +97,11 @@ def misses(table: pd.DataFrame) -> list[str]:
         inputs = ", ".join(f"{row.input} {_times(row.ratio)}" for row in rows.itertuples())
         lines.append(f"- **{job}**, against {peer}: {inputs}.")
     return lines
+
+
+def layout(interface: str):
+    """The headings of an interface's table, and the function that gives the cells of a line."""
+    return (GROWTH_COLUMNS, growth) if interface == GROWTH else (COLUMNS, summary)
 
 
 def rewrite_page(names) -> None:
@@ -91,12 +113,13 @@ def rewrite_page(names) -> None:
     table["group"] = table.group.where(table.group != "", table.input)
     lines = []
     for interface in INTERFACES:
+        columns, cells = layout(interface)
         rows = table[table.interface == interface]
         rows = rows.iloc[pd.factorize(rows.job)[0].argsort(kind="stable")]
         groups = rows.groupby(["job", "group", "peer", "target"], sort=False)
         if len(rows):
-            lines += ["", f"### {interface}", "", line(COLUMNS), line([":--"] * len(COLUMNS))]
-            lines += [line(summary(group)) for _, group in groups]
+            lines += ["", f"### {interface}", "", line(columns), line([":--"] * len(columns))]
+            lines += [line(cells(group)) for _, group in groups]
     lines += ["", "### The missed ratios", "", *misses(table), "", "### The runs"]
     for (computer, day), rows in table.groupby(["machine", "date"], sort=False):
         load = _span(rows.load, "{:.1f}".format)

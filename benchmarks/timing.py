@@ -19,6 +19,7 @@ _, status, usage = os.wait4(child, 0)
 print(time.perf_counter() - began, usage.ru_maxrss)
 sys.exit(bool(status))
 """
+GROWTH = "At ten times the size"  # the interface and the peer of a row in the table of growth
 
 
 class Timing(NamedTuple):
@@ -68,9 +69,9 @@ def timed_python(*arguments: object, folder: str | Path | None = None) -> Timing
     return Timing(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
-def timed_command(*arguments: object, folder: str | Path | None = None, tries: int = 1) -> Timing:
-    """The best of some ``tries`` of ``crawlbook ...``; the first may have had to compile."""
-    return min(timed_python("-m", "crawlbook", *arguments, folder=folder) for _ in range(tries))
+def timed_command(*arguments: object, folder: str | Path | None = None) -> Timing:
+    """The same for ``crawlbook ...``."""
+    return timed_python("-m", "crawlbook", *arguments, folder=folder)
 
 
 def peak_megabytes() -> float:

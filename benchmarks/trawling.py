@@ -9,7 +9,7 @@ from timing import Row, timed, timed_command
 
 import crawlbook as cb
 from crawlbook.graphs.models import uniform
-from crawlbook.trawling import count_bicliques
+from crawlbook.trawling import cliques, count_bicliques, trees, webrings
 
 WEBS = sized(["polblogs", "wikispeedia", "cnr2000"], ["polblogs"])
 
@@ -27,6 +27,9 @@ def usual():
     for name in present(WEBS):
         graph, webs = cb.load(name, directed=True), "web graphs"
         yield Row("trawl (3, 3)", name, timed(cb.trawl, graph), group=webs)
+        for shape in (webrings, cliques, trees):
+            found = f"{shape.__name__} in {name}"
+            yield Row("webrings, cliques, trees", found, timed(shape, graph), group=webs)
         ours = timed_command("trawl", name, "--json")
         yield Row("`trawl`", name, ours, target="≤ 10 s", interface="Command line")
 

@@ -5,7 +5,6 @@ import os
 import sys
 import tarfile
 import tempfile
-import time
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -13,14 +12,15 @@ import numpy as np
 import pandas as pd
 from bs4 import BeautifulSoup
 from inputs import sized
-from timing import Row, Timing, timed_command
+from timing import Row, timed, timed_command
 
 import crawlbook as cb
 from crawlbook.graphs import Graph
 from crawlbook.sources import PracticeWiki
-from crawlbook.sources.articles import parse_article
+from crawlbook.sources.articles import Page, parse_article
 from crawlbook.sources.titles import Titles
 
+WIKIPEDIA = "https://en.wikipedia.org/wiki/"
 LINKS_PER_PAGE = 200
 PAGES_PER_SECOND = 200
 SAMPLES = Path(os.environ.get("CRAWLBOOK_DATA", "data"), "..", "samples", "wikipedia")
@@ -63,28 +63,31 @@ def crawls(pages: int, crawlers: list[str]):
     ours.send("stop")
 
 
+def with_crawlbook(pages: list[bytes]) -> list[Page]:
+    titles = Titles(WIKIPEDIA)  # each side has its own cache of titles, empty at first
+    return [parse_article(html, "", titles, body_only=False) for html in pages]
+
+
+def with_beautiful_soup(pages: list[bytes]) -> list[set[str | None]]:
+    titles, found = Titles(WIKIPEDIA), []
+    for html in pages:
+        content = BeautifulSoup(html.decode(), "html.parser").find(id="mw-content-text")
+        links = content.find_all(["a", "area"], href=True)
+        kept = (a for a in links if not {"new", "external", "extiw"} & set(a.get("class", ())))
+        found.append({titles.linked(link["href"]) for link in kept})
+    return found
+
+
 def extract(archive: Path) -> Row:
-    # Each side has its own cache of titles, empty at first.
-    titles, peer_titles = (Titles("https://en.wikipedia.org/wiki/") for _ in range(2))
     with tarfile.open(archive) as tar:
         pages = [tar.extractfile(item).read() for item in tar if item.isfile()]
     pages = pages[:: sized(4, 100)]
-    seconds = peer_seconds = 0
-    for html in pages:
-        start = time.process_time()
-        page = parse_article(html, "", titles, body_only=False)
-        middle = time.process_time()
-        content = BeautifulSoup(html.decode(), "html.parser").find(id="mw-content-text")
-        found = {
-            peer_titles.linked(link["href"])
-            for link in content.find_all(["a", "area"], href=True)
-            if not {"new", "external", "extiw"}.intersection(link.get("class", ()))
-        }
-        seconds += middle - start
-        peer_seconds += time.process_time() - middle
+    # One side after the other, so that neither pays for collecting the other's garbage.
+    ours, theirs = timed(with_crawlbook, pages), timed(with_beautiful_soup, pages)
+    for page, found in zip(ours.result, theirs.result, strict=True):
         assert found - {None, page.title} == set(page.links), page.title
-    name, theirs = f"{len(pages)} Wikipedia pages", Timing(peer_seconds)
-    return Row("link extraction", name, Timing(seconds), "BeautifulSoup", theirs, "≥ 20×")
+    name = f"{len(pages)} Wikipedia pages"
+    return Row("link extraction", name, ours, "BeautifulSoup", theirs, "≥ 20×")
 
 
 def usual():

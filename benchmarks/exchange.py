@@ -1,0 +1,94 @@
+"""Graphs on their way in and out: files, other libraries' types, and the random models."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import igraph
+import networkx as nx
+import numpy as np
+import pandas as pd
+from inputs import SMALL_AND_LARGE, in_igraph, sized, small_and_large
+from scipy.sparse import csr_matrix
+from timing import Row, timed
+
+import crawlbook as cb
+from crawlbook.graphs import models
+
+
+def beside(job, graph, ours, peer="", theirs=None, target=""):
+    return Row(job, graph.name, ours, peer, theirs, target, group=SMALL_AND_LARGE)
+
+
+def same(graph, *sources):
+    """Whether each source holds this graph."""
+    return all(cb.load(source).checksum == graph.checksum for source in sources)
+
+
+def files():
+    for graph in small_and_large():
+        graph = replace(graph, labels=pd.Index(np.arange(graph.n_nodes)))  # igraph refuses blanks
+        peer = graph.to_igraph()
+        peer.vs["name"] = list(map(str, graph.labels))
+        writers = {".txt": partial(peer.write_ncol, weights=None), ".graphml": peer.write_graphml}
+        with TemporaryDirectory() as folder:
+            for ending, write in writers.items():
+                mine, other = (str(Path(folder, name + ending)) for name in ("ours", "theirs"))
+                ours, theirs = timed(cb.save, graph, mine), timed(write, other)
+                yield beside(f"save as {ending}", graph, ours, "igraph", theirs, "≥ 2×")
+                assert same(graph, mine, other), ending
+
+            ours, theirs = timed(cb.load, mine), timed(igraph.Graph.Read_GraphML, mine)
+            assert same(graph, ours.result, theirs.result)
+            yield beside("load from .graphml", graph, ours, "igraph", theirs, "≥ 2×")
+
+            for ending in (".gexf", ".parquet"):
+                ours = timed(cb.save, graph, path := Path(folder, f"ours{ending}"))
+                yield beside(f"save as {ending}", graph, ours)
+                assert same(graph, path), ending
+
+
+def conversions():
+    """Each peer converts between its own type and the nearest thing to ours."""
+    for graph in small_and_large():
+        matrix, peer = csr_matrix(graph.to_scipy(), dtype=int), in_igraph(graph)
+        twin, frame = graph.to_networkx(), graph.to_pandas()
+        for job, library, ours, *theirs in [
+            ("to NetworkX", "NetworkX", [graph.to_networkx], nx.from_scipy_sparse_array, matrix),
+            ("from NetworkX", "NetworkX", [cb.load, twin], nx.to_scipy_sparse_array, twin),
+            ("to igraph", "igraph", [graph.to_igraph], igraph.Graph.Adjacency, matrix, "upper"),
+            ("from igraph", "igraph", [cb.load, peer], peer.get_adjacency_sparse),
+            ("to a DataFrame", "igraph", [graph.to_pandas], peer.get_edge_dataframe),
+            ("from a DataFrame", "igraph", [cb.load, frame], from_frame, frame),
+        ]:
+            ours, theirs = timed(*ours), timed(*theirs)
+            assert same(graph, ours.result, theirs.result), job
+            yield beside(job, graph, ours, library, theirs)
+
+
+def from_frame(frame):
+    return igraph.Graph.DataFrame(frame, directed=False, use_vids=False)
+
+
+def generators():
+    for nodes in sized([2000, 200_000], [200]):
+        name, group = f"{5 * nodes:,} edges", "10,000 and a million edges"
+        ours = timed(models.uniform, nodes, 5 * nodes)
+        theirs = timed(igraph.Graph.Erdos_Renyi, nodes, m=5 * nodes)
+        assert ours.result.n_edges == theirs.result.ecount()
+        yield Row("uniform model", name, ours, "igraph", theirs, group=group)
+        for model, *arguments in [
+            (models.copying, nodes, 5),
+            (models.two_communities, nodes // 2, nodes // 2, 10, 10),
+            (models.many_communities, nodes // 100, 100, 10, 0.1),
+        ]:
+            ours = timed(model, *arguments)
+            assert np.isclose(ours.result.n_edges, 5 * nodes, rtol=0.2), model
+            yield Row("the other three models", f"{model.__name__}, {name}", ours, group=group)
+
+
+def usual():
+    yield from files()
+    yield from conversions()
+    yield from generators()
