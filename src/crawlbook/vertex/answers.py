@@ -34,16 +34,16 @@ def as_messages(sent: Any, size: int) -> np.ndarray:
 def summed(named: Any, size: int) -> dict[str, Any]:
     if not isinstance(named, dict) or not named.keys().isdisjoint(_COUNTS):
         raise InputError(f"return a dict such as {{'sum': v.x}}, with names other than {_COUNTS}")
-    if any(isinstance(value, np.generic) for value in named.values()):
-        raise InputError("give each vertex's own number, as v.x and not v.x.sum(); the engine adds")
     return {name: _sum(value, size, name) for name, value in named.items()}
 
 
 def _sum(value: Any, size: int, name: str) -> Any:
+    if isinstance(value, np.generic):
+        raise InputError("give each vertex's own number, as v.x and not v.x.sum(); the engine adds")
     if isinstance(value, tuple) and len(value) == 2:
-        numbers, weights = (_floats(for_each(factor, size, name)) for factor in value)
-        return _weighted_sums(numbers, weights).sum().item()
-    return for_each(value, size, name).sum().item()
+        numbers, weights = for_each(value[0], size, name), for_each(value[1], size, name)
+        return _weighted_sum(_floats(numbers), _floats(weights))
+    return np.add.reduce(for_each(value, size, name)).item()
 
 
 def _floats(array: np.ndarray) -> np.ndarray:
@@ -53,11 +53,11 @@ def _floats(array: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def _weighted_sums(numbers: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Partial sums of the products. Unlike ``np.dot``, they round alike on every processor."""
-    sums = np.zeros(min(numbers.size, 512))
-    for first in range(0, numbers.size, 512):
-        some, factors = numbers[first : first + 512], weights[first : first + 512]
+def _weighted_sum(numbers: np.ndarray, weights: np.ndarray) -> float:
+    """The sum of the products. Unlike ``np.dot``, it rounds alike on every processor."""
+    sums = np.zeros(min(numbers.size, 128))
+    for first in range(0, numbers.size, 128):
+        some, factors = numbers[first : first + 128], weights[first : first + 128]
         for place in range(some.size):
             sums[place] += some[place] * factors[place]
-    return sums
+    return sums.sum()

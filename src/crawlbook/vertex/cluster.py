@@ -16,10 +16,10 @@ import pandas as pd
 
 from crawlbook.errors import InputError
 from crawlbook.graphs.labels import as_index
-from crawlbook.vertex.engine import Engine, Result, chosen, tabled
+from crawlbook.vertex.engine import Engine, Result, chosen, labelled
 from crawlbook.vertex.executor import built, opened, stepped, valued
 from crawlbook.vertex.program import Program
-from crawlbook.vertex.superstep import Total, added
+from crawlbook.vertex.superstep import Total, Values, added
 
 __all__ = ["Cluster"]
 
@@ -75,14 +75,14 @@ class Cluster(Engine):
         def shares() -> Any:
             return self._beside_parts(mail).mapPartitions(partial(valued, kinds))
 
-        def table() -> pd.DataFrame:
+        def fetch() -> tuple[pd.Index, Values]:
             labels, values = zip(*shares().collect(), strict=True)
             joined = {name: np.concatenate([share[name] for share in values]) for name in kinds}
             index = labels[0].append([share for share in labels[1:] if len(share)])
-            return tabled(as_index(index), joined, ids)
+            return labelled(as_index(index), joined, ids)
 
         write = self.write and (lambda path: self.write(shares(), kinds, ids, path))
-        return Result(table, self.totals[since:], write)
+        return Result(fetch, self.totals[since:], write)
 
 
 def _pickled(program: Program) -> bytes:

@@ -11,7 +11,7 @@ import numpy as np
 from crawlbook import parallel
 from crawlbook.errors import InputError
 from crawlbook.graphs import load
-from crawlbook.vertex.engine import Engine, Result, chosen, lightest_of, tabled
+from crawlbook.vertex.engine import Engine, Result, chosen, labelled, lightest_of
 from crawlbook.vertex.lockstep import Lockstep
 from crawlbook.vertex.messages import Links, Post
 from crawlbook.vertex.part import Part
@@ -81,8 +81,8 @@ class Embedded(Engine):
     def result(self, *names: str, ids: Sequence[str] = (), since: int = 0) -> Result:
         for column in self.values.values():
             column.setflags(write=False)  # so that a later program changes a copy
-        table = partial(tabled, self.graph.labels, chosen(self.values, names, ids), ids)
-        return Result(table, self.totals[since:])
+        fetch = partial(labelled, self.graph.labels, chosen(self.values, names, ids), ids)
+        return Result(fetch, self.totals[since:])
 
 
 def engine_for(graph: Any) -> tuple[Engine, int]:

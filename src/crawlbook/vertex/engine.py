@@ -12,9 +12,9 @@ from crawlbook.errors import InputError, counted, one_of
 from crawlbook.graphs import Graph
 from crawlbook.paths import replacing
 from crawlbook.vertex.program import Program, checked
-from crawlbook.vertex.superstep import Total, Values, attempt
+from crawlbook.vertex.superstep import Total, Values, explained
 
-__all__ = ["Engine", "Result", "chosen", "lightest_of", "tabled"]
+__all__ = ["Engine", "Result", "chosen", "labelled", "lightest_of"]
 
 
 @dataclass(repr=False)
@@ -24,13 +24,19 @@ class Result:
     ``result.table()`` has a row for each label, and ``result["rank"]`` is one of its columns.
     """
 
-    table: Callable[[], pd.DataFrame]
+    fetch: Callable[[], tuple[pd.Index, Values]]
     totals: list[Total]
     writer: Callable[[str], None] | None = None
 
+    def table(self) -> pd.DataFrame:
+        """The values by label."""
+        labels, values = self.fetch()
+        return pd.DataFrame(values, labels, copy=True)
+
     def __getitem__(self, name: str) -> pd.Series:
-        table = self.table()
-        return table[name if name in table else one_of(name, table.columns, "value")]
+        labels, values = self.fetch()
+        name = name if name in values else one_of(name, values, "value")
+        return pd.Series(values[name], labels, name=name, copy=True)
 
     @property
     def history(self) -> pd.DataFrame:
@@ -72,7 +78,7 @@ class Engine(ABC):
             for number in range(program.max_supersteps + 1):
                 total = {"program": name, "superstep": number} | step(total)
                 self.totals.append(total)
-                if not total["active"] or attempt(program, "halt", total, then=bool):
+                if not total["active"] or _halts(program, total):
                     return total
         raise InputError(
             f"{name} did not halt in {counted(program.max_supersteps, 'superstep')}, and"
@@ -94,6 +100,13 @@ class Engine(ABC):
         """These values, or all. Those in ``ids`` hold a ``v.id``, and come back as labels."""
 
 
+def _halts(program: Program, total: Total) -> bool:
+    try:
+        return bool(program.halt(total))
+    except Exception as error:
+        raise explained(error, program, "halt") from error
+
+
 def lightest_of(graph: Graph) -> float:
     """The most negative weight, or 0."""
     return 0 if graph.weights is None else graph.weights.min(initial=0)
@@ -106,10 +119,10 @@ def chosen(known: dict[str, Any], names: Sequence[str], ids: Sequence[str]) -> d
     return {name: known[name] for name in [*(names or known), *ids]}
 
 
-def tabled(labels: pd.Index, values: Values, ids: Sequence[str]) -> pd.DataFrame:
-    """The values by label."""
+def labelled(labels: pd.Index, values: Values, ids: Sequence[str]) -> tuple[pd.Index, Values]:
+    """A result's index and columns, with labels in place of the numbers in ``ids``."""
     for name in ids:
         if not ((values[name] >= 0) & (values[name] < len(labels))).all():
             raise InputError(f"{name} is not a v.id at every vertex; leave it out of ids")
         values = values | {name: labels[values[name].astype(int)]}
-    return pd.DataFrame(values, labels.rename("node"), copy=True)
+    return labels.rename("node"), values

@@ -43,19 +43,10 @@ class Lockstep:
         send(messages, 0, self.n, self.outbox)
 
     def step(self, total: Total) -> Total:
-        def gather(place: int) -> np.ndarray:
-            return self.inboxes[place].gathered(self.outbox)
-
-        def update(place: int, inbox: np.ndarray) -> tuple[np.ndarray, np.ndarray, Total]:
-            portion = self.portions[place]
-            outcome = superstep(self.program, portion, self.values[place], total, None, inbox)
-            send(outcome[1], portion.span.start, self.n, self.next_outbox)
-            return outcome
-
         if self.program.threaded:
-            outcomes = self._each(lambda place: update(place, gather(place)))
+            outcomes = self._each(lambda place: self._update(place, self._gather(place), total))
         else:
-            outcomes = [update(place, inbox) for place, inbox in enumerate(self._each(gather))]
+            outcomes = [self._update(*mail, total) for mail in enumerate(self._each(self._gather))]
         self.active, self.messages, totals = zip(*outcomes, strict=True)
         self.outbox, self.next_outbox = self.next_outbox, self.outbox
         return added(totals)
@@ -71,9 +62,20 @@ class Lockstep:
         held, self.values = self.values, []
         return {name: np.concatenate([values[name] for values in held]) for name in held[0]}
 
+    def _gather(self, place: int) -> np.ndarray:
+        return self.inboxes[place].gathered(self.outbox)
+
+    def _update(self, place: int, inbox: np.ndarray, total: Total) -> tuple[Any, Any, Total]:
+        portion = self.portions[place]
+        outcome = superstep(self.program, portion, self.values[place], total, None, inbox)
+        send(outcome[1], portion.span.start, self.n, self.next_outbox)
+        return outcome
+
     def _each(self, work: Callable[[int], Any]) -> list[Any]:
         """``work`` on each portion. This thread takes a share, or it would only be woken up."""
         places = range(len(self.portions))
+        if len(places) == 1:
+            return [work(0)]
         others = {p: self.pool.submit(work, p) for p in places if p % parallel.THREADS}
         own = {place: work(place) for place in places if place not in others}
         return [own[place] if place in own else others[place].result() for place in places]

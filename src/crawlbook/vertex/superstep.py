@@ -11,11 +11,12 @@ from crawlbook.vertex.answers import as_messages, for_each, summed
 from crawlbook.vertex.part import FACTS, Part, Portion
 from crawlbook.vertex.program import Program
 
-__all__ = ["Total", "Values", "added", "attempt", "superstep"]
+__all__ = ["Total", "Values", "added", "explained", "superstep"]
 
 Values = dict[str, np.ndarray]
 Total = dict[str, Any]
 
+_RESERVED = {*FACTS, "n", "superstep", "total", "lookup", "node"}
 _HINTS = {
     "truth value": "v holds many vertices: write np.where(test, a, b) for `if`, np.minimum for"
     " min, and & | ~ for and, or, not",
@@ -28,21 +29,24 @@ class Vertices:
     """The ``v`` of a program: the vertices in ``rows`` of a part, or all of them for None."""
 
     def __init__(self, part: Part | Portion, values: Values, rows: Any, total: Total) -> None:
-        size = part.rows.size if rows is None else rows.size
-        vars(self).update(_part=part, _values=values, _rows=rows, _size=size, _new={})
-        vars(self).update(n=part.n, total=total, superstep=total["superstep"] + 1)
+        own = vars(self)  # which goes round __setattr__
+        own["_part"], own["_values"], own["_rows"], own["_new"] = part, values, rows, {}
+        own["_size"] = part.rows.size if rows is None else rows.size
+        own["n"], own["total"], own["superstep"] = part.n, total, total["superstep"] + 1
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._values and name not in FACTS:
-            names = ", ".join([*(self._values | self._new), *FACTS, "n", "superstep", "total"])
+        own = vars(self)
+        values, rows = own["_values"], own["_rows"]
+        if name not in values and name not in FACTS:
+            names = ", ".join([*(values | self._new), *FACTS, "n", "superstep", "total"])
             raise AttributeError(f"v has no {name!r}; it has {names}")
-        column = self._values[name] if name in self._values else self._part.fact(name)
-        vars(self)[name] = column = column if self._rows is None else column[self._rows]
+        column = values[name] if name in values else self._part.fact(name)
+        own[name] = column = column if rows is None else column[rows]
         column.setflags(write=False)
         return column
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in FACTS or name in ("n", "superstep", "total", "lookup", "node"):
+        if name in _RESERVED:
             raise InputError(f"v.{name} is reserved; keep your value under another name")
         if self.superstep and name not in self._values:
             raise InputError(f"v.{name} has no first value; set it in start")
@@ -64,43 +68,48 @@ def superstep(
     """
     v = Vertices(part, values, None if rows is None or rows.size == part.rows.size else rows, total)
     step = "start" if inbox is None else "update"
-    vote = attempt(program, step, v) if inbox is None else attempt(program, step, v, inbox)
-    if vote is None:
-        vote = inbox is None or _changed(v)
-    if (vote := np.asarray(vote)).dtype != bool or vote.shape not in ((), (v._size,)):
-        raise InputError(
-            f"{type(program).__name__}.{step} must return nothing, or True or False for each"
-            " vertex; to keep a value, assign it: v.x = ..."
-        )
-    _store(v)
-    sums = attempt(program, "aggregate", v, then=lambda named: summed(named, v._size))
-    active = part.rows if v._rows is None else v._rows
-    if vote.ndim or not vote:
-        active = active[vote] if vote.ndim else active[:0]
-    if active.size < v._size:
-        v = Vertices(part, values, active, total)
-    messages = attempt(program, "message", v, then=lambda sent: as_messages(sent, active.size))
+    try:
+        # A vertex without links may divide by its degree, as it sends the outcome to nobody.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            vote = program.start(v) if inbox is None else program.update(v, inbox)
+            active = _still_active(v, (inbox is None or _changed(v)) if vote is None else vote)
+            _store(v)
+            step = "aggregate"
+            sums = summed(program.aggregate(v), v._size)
+            step = "message"
+            if active.size < v._size:
+                v = Vertices(part, values, active, total)
+            messages = as_messages(program.message(v), active.size)
+    except Exception as error:
+        raise explained(error, program, step) from error
     if v._new:
         raise InputError(f"{type(program).__name__} may set values only in start and update")
-    return active, messages, {"active": active.size} | sums
+    return active, messages, {"active": active.size, **sums}
 
 
 def added(totals: Sequence[Total]) -> Total:
     """The totals of a superstep, from those of its parts."""
-    return {name: sum(total[name] for total in totals) for name in totals[0]}
+    first, *more = totals
+    return {name: sum(total[name] for total in totals) for name in first} if more else first
 
 
-def attempt(program: Program, step: str, *arguments: Any, then: Any = None) -> Any:
-    """Call one of a program's methods, and ``then`` on its answer. Name the method if it fails."""
-    try:
-        # A vertex without links may divide by its degree, as it sends the outcome to nobody.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            answer = getattr(program, step)(*arguments)
-            return then(answer) if then else answer
-    except Exception as error:
-        cause = next((hint for sign, hint in _HINTS.items() if sign in str(error)), None)
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise InputError(f"{type(program).__name__}.{step}: {cause or f'{kind}{error}'}") from error
+def explained(error: Exception, program: Program, step: str) -> InputError:
+    """What went wrong in one of a program's methods, with a hint for the usual mistakes."""
+    cause = next((hint for sign, hint in _HINTS.items() if sign in str(error)), None)
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return InputError(f"{type(program).__name__}.{step}: {cause or f'{kind}{error}'}")
+
+
+def _still_active(v: Vertices, vote: Any) -> np.ndarray:
+    rows = v._part.rows if v._rows is None else v._rows
+    if vote is True:
+        return rows
+    if (vote := np.asarray(vote)).dtype != bool or vote.shape not in ((), rows.shape):
+        raise InputError(
+            "return nothing, or True or False for each vertex;"
+            " to keep a value, assign it: v.x = ..."
+        )
+    return rows[vote] if vote.ndim else rows if vote else rows[:0]
 
 
 def _changed(v: Vertices) -> Any:
@@ -112,13 +121,14 @@ def _changed(v: Vertices) -> Any:
 
 
 def _store(v: Vertices) -> None:
+    values, rows = v._values, v._rows
     for name, new in v._new.items():
-        old = v._values[name] if v.superstep else new
+        old = values[name] if v.superstep else new
         kind = np.promote_types(old.dtype, new.dtype)
-        if v._rows is None:
-            v._values[name] = new.astype(kind, copy=False)
+        if rows is None:
+            values[name] = new.astype(kind, copy=False)
             continue
         if kind != old.dtype or not old.flags.writeable:  # a read-only array may be shared
-            v._values[name] = old = old.astype(kind)
-        old[v._rows] = new
+            values[name] = old = old.astype(kind)
+        old[rows] = new
     v._new.clear()
