@@ -13,6 +13,7 @@ import crawlbook as cb
 from crawlbook import parallel, vertex
 from crawlbook.graphs.build import from_edges
 from crawlbook.graphs.models import uniform
+from crawlbook.vertex.ranking import PageRank
 
 any_graph = graphs(most_nodes=60) | graphs(directed=True, most_nodes=60)
 quick = settings(max_examples=60)
@@ -55,6 +56,16 @@ def test_pagerank_keeps_its_tolerance_on_loops_that_defeat_extrapolation(damping
     for tolerance in (1e-3, 1e-6, 1e-10):
         ranks = vertex.pagerank(loop, damping, personalised=0, tolerance=tolerance)["rank"]
         assert np.abs(ranks - exact).sum() <= tolerance
+
+
+@pytest.mark.parametrize("name", ["polblogs", "power"])
+def test_leaps_save_supersteps_and_keep_the_tolerance(name):
+    graph = cb.load(name)
+    exact = graph.to_igraph().pagerank()
+    for tolerance in (1e-2, 1e-4, 1e-6, 1e-8, 1e-10):
+        result = vertex.pagerank(graph, tolerance=tolerance)
+        assert np.abs(result["rank"] - exact).sum() <= tolerance
+    assert len(result.totals) < 0.55 * len(vertex.run(PageRank(0.85, tolerance), graph).totals)
 
 
 def test_pagerank_is_the_centrality_and_the_same_on_any_number_of_threads(monkeypatch):

@@ -61,7 +61,7 @@ def test_parquet_in_and_out(spark, tmp_path, monkeypatch):
     with vertex.on_spark(path, partitions=2, checkpoints=tmp_path / "saved") as cluster:
         assert_same(vertex.run(Gossip(), cluster), vertex.run(Gossip(), graph))
         assert_same(strong := vertex.strong_components(cluster), vertex.strong_components(graph))
-        options = {"damping": 0.3, "personalised": "é", "reverse": True, "tolerance": 0.1}
+        options = {"damping": 0.3, "personalised": "é", "reverse": True, "tolerance": 1e-6}
         assert_same(vertex.pagerank(cluster, **options), vertex.pagerank(graph, **options))
 
         assert any((tmp_path / "saved").rglob("part-*"))

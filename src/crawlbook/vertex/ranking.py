@@ -16,11 +16,14 @@ from crawlbook.vertex.program import Program
 
 __all__ = ["PageRank", "pagerank"]
 
+# Progress is quick while, given a head start, it beats the worst case by a factor each superstep.
+_QUICK, _HEAD_START = 0.8, 10
+
 
 class PageRank(Program):
     """Each vertex passes on its rank; what is not passed on goes to where the surfer jumps.
 
-    The change is measured over two supersteps, which costs half as much, and cancels the rank
+    A rank's shift is measured over two supersteps, which costs half as much, and cancels the rank
     that only swings to and fro.
     """
 
@@ -39,7 +42,7 @@ class PageRank(Program):
         v.rank = v.lookup(self.jumps) if self.jumps else 1 / max(v.n, 1)
         if self.jumps:
             v.jump = v.rank
-        v.change = v.checked = inf
+        v.shift = v.checked = inf
 
     def message(self, v: Any) -> Any:
         return v.rank * v.per_link
@@ -48,13 +51,13 @@ class PageRank(Program):
         jump = v.jump if self.jumps else 1 / v.n  # one number is quicker than an array
         v.rank = inbox + (1 - v.total["followed"]) * jump
         if v.superstep % 2:
-            v.change, v.checked = abs(v.rank - v.checked), v.rank
+            v.shift, v.checked = v.rank - v.checked, v.rank
         return True
 
     def aggregate(self, v: Any) -> dict[str, Any]:
         sums = {"followed": (v.rank, v.followed)}
         if v.superstep % 2:
-            sums["change"] = v.change
+            sums["change"] = abs(v.shift)
         return sums
 
     def halt(self, total: dict[str, Any]) -> bool:
@@ -62,32 +65,50 @@ class PageRank(Program):
 
 
 class ExtrapolatedPageRank(PageRank):
-    """Now and then cancels the slowest part of the error, after Kamvar and others (2003).
+    """Leaps towards the limit in every sixth superstep, after Kamvar and others (2003).
 
-    Rank caught in a closed loop of 1, 2, 3 or 6 steps shrinks its error by exactly
-    ``damping ** 6`` in six supersteps, so two ranks that far apart reveal the limit.
+    If the error fades by a known factor between two ranks, they reveal the limit. While progress
+    is quick, the last two shifts tell that factor. Otherwise rank is caught in closed loops, and
+    in a loop of 1, 2, 3 or 6 steps its error fades by exactly ``damping ** 6`` in six supersteps.
     """
 
     def __init__(self, *settings: Any) -> None:
         super().__init__(*settings)
-        self.fade = self.damping**6
+        self.fade, enough = self.damping**6, min(self.enough, 1)
         # Other errors can grow by a leap, but so far apart they still shrink eightfold a period.
-        self.period = 2 * max(6, ceil(log((1 - self.fade) / 16, max(self.damping, 0.5)) / 2))
-        self.max_supersteps = self.period * (3 + ceil(log(2 / min(self.enough, 1), 8)))
+        self.period = 6 * max(2, ceil(log((1 - self.fade) / 16, max(self.damping, 0.5)) / 6))
+        periods = 3 + ceil(log(2 / enough / (1 - self.fade), 8))
+        self.max_supersteps = ceil(log(enough / _HEAD_START, _QUICK)) + self.period * periods
 
     def start(self, v: Any) -> None:
         super().start(v)
-        v.earlier = v.rank
+        v.two_ago = v.six_ago = v.rank
+        v.last_shift = v.shift
 
     def update(self, v: Any, inbox: Any) -> Any:
         super().update(v, inbox)
-        slow = 0.8 * self.damping
-        if (v.superstep + 6) % self.period == 0:
-            v.earlier = v.rank
-        elif v.superstep % self.period == 0 and v.total["change"] > slow**v.superstep:
-            v.rank = np.maximum(v.rank - self.fade * v.earlier, 0) / (1 - self.fade)
-            v.checked = inf  # the change across a leap proves nothing
+        if v.superstep % 6 == 4:
+            v.two_ago, v.last_shift = v.rank, v.shift
+        elif v.superstep % 6 == 0:
+            square, overlap = v.total["square"], v.total["overlap"]
+            if v.total["change"] < _HEAD_START * (_QUICK * self.damping) ** v.superstep:
+                if square < overlap:  # or else the ranks go round, and a leap would miss
+                    self.leap(v, v.two_ago, min(square / overlap, self.damping**2))
+            elif v.superstep % self.period == 0:
+                self.leap(v, v.six_ago, self.fade)
+            v.six_ago = v.rank
         return True
+
+    def leap(self, v: Any, earlier: Any, fade: float) -> None:
+        """Move to the limit, supposing that ``fade`` of the earlier error is left."""
+        v.rank = np.maximum(v.rank - fade * earlier, 0) / (1 - fade)
+        v.checked = inf  # the change across a leap proves nothing
+
+    def aggregate(self, v: Any) -> dict[str, Any]:
+        sums = super().aggregate(v)
+        if v.superstep % 6 == 5:
+            sums |= {"square": (v.shift, v.shift), "overlap": (v.shift, v.last_shift)}
+        return sums
 
 
 def pagerank(
