@@ -20,12 +20,15 @@ def coreness(graph: Graph) -> NDArray[np.int64]:
     sides = (graph, graph.reversed()) if graph.directed else (graph,)
     # Unsigned numbers spare each lookup the check for a negative index.
     lists = tuple((side.indptr, side.indices.view(np.uint32)) for side in sides)
-    return _peel(lists, degree(graph).astype(np.int32)).astype(np.int64)
+    return _peel(lists)
 
 
 @njit(cache=True)
-def _peel(lists: tuple[tuple[Ids, np.ndarray], ...], degree: Ids) -> Ids:
-    core = np.empty_like(degree)
+def _peel(lists: tuple[tuple[Ids, np.ndarray], ...]) -> NDArray[np.int64]:
+    degree = np.zeros(lists[0][0].size - 1, np.int32)
+    for indptr, _ in lists:
+        degree += indptr[1:] - indptr[:-1]
+    core = np.empty(degree.size, np.int64)
     left = np.arange(degree.size, dtype=np.uint32)
     doomed = np.empty(degree.size + 1, np.uint32)
     n_left, k = degree.size, 0
@@ -38,14 +41,15 @@ def _peel(lists: tuple[tuple[Ids, np.ndarray], ...], degree: Ids) -> Ids:
             n_doomed += degree[node] == k
         peeled = 0
         while peeled < n_doomed:
-            node = doomed[peeled]
+            node = doomed[np.uint32(peeled)]
             core[node] = k
             peeled += 1
             for indptr, indices in lists:
-                for neighbour in indices[indptr[node] : indptr[node + 1]]:
+                for link in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+                    neighbour = indices[link]
                     degree[neighbour] -= 1
                     if degree[neighbour] == k:
-                        doomed[n_doomed] = neighbour
+                        doomed[np.uint32(n_doomed)] = neighbour
                         n_doomed += 1
         n_left, k = kept, k + 1
     return core

@@ -25,7 +25,7 @@ CENTRALITIES: dict[str, Callable[[Graph], np.ndarray]] = {
     "coreness": coreness,
     "betweenness": remembered_betweenness,
     "eccentricity": eccentricity,
-    "pagerank": lambda graph: pagerank(graph)["rank"].to_numpy(),
+    "pagerank": lambda graph: pagerank(graph)["rank"].to_numpy(copy=True),
     "hub": hub,
     "authority": authority,
 }
@@ -72,7 +72,7 @@ def centrality(graph: Any, measure: str, *, samples: int | None = None, seed: in
     else:
         sampling = whole_number(samples, "samples", 1), whole_number(seed, "seed", 0)
         score, measure = betweenness(graph, *sampling), ESTIMATE
-    return pd.Series(score, graph.labels.rename("node"), name=measure)
+    return pd.Series(score, graph.labels.rename("node"), name=measure, copy=False)
 
 
 def targets(graph: Any, measure: str, top: float = 0.1, ties: str = "share") -> pd.Series:
