@@ -60,13 +60,12 @@ def search(indptr: Ids, indices: Ids, sources: Ids) -> Levels:
                     end += arriving[neighbour] == 0
                     arriving[neighbour] |= travelling & ~reached[neighbour]
         depth += 1
-        if not is_large:
+        if is_large:
+            for node in range(n):
+                arriving[node] &= ~reached[node]
+            end = _list_in_order(nodes, end, arriving)
+        else:
             sort_if_large(nodes, begin[depth], end, arriving)
-            continue
-        for node in range(n):
-            arriving[node] &= ~reached[node]
-            nodes[end] = node  # kept only if `end` moves on
-            end += arriving[node] != 0
     return Levels(nodes[:end], lanes[:end], begin[: depth + 1])
 
 
@@ -74,6 +73,13 @@ def search(indptr: Ids, indices: Ids, sources: Ids) -> Levels:
 def sort_if_large(nodes: np.ndarray, begin: int, end: int, arriving: np.ndarray) -> None:
     """Put a level's nodes in order, which is the fastest way to read their lists."""
     if end - begin > arriving.size // _LARGE:
-        for node in range(arriving.size):
-            nodes[begin] = node  # kept only if `begin` moves on
-            begin += arriving[node] != 0
+        _list_in_order(nodes, begin, arriving)
+
+
+@njit(cache=True, _nrt=False)  # type: ignore[call-overload]
+def _list_in_order(nodes: np.ndarray, end: int, arriving: np.ndarray) -> int:
+    """Append the nodes at which some source arrives, and return the new end."""
+    for node in range(arriving.size):
+        nodes[np.uint64(end)] = node  # kept only if `end` moves on
+        end += arriving[node] != 0
+    return end
