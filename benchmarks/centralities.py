@@ -8,11 +8,12 @@ from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
-from inputs import HUGE, floor, graph_named, graphs, in_igraph, present, sized
+from inputs import HUGE, floor, graph_named, graphs, grid, in_igraph, present, sized
 from table import ROOT
 from timing import Row, Timing, timed
 
 import crawlbook as cb
+from crawlbook.graphs.build import from_edges
 from crawlbook.measures import betweenness as search
 from crawlbook.measures.stored import PUBLISHED_GRAPHS, remembered_betweenness
 
@@ -45,6 +46,16 @@ def betweenness():
     for group, graph in graphs(without=[HUGE]):
         ours = from_batches(graph) if graph.name in SLOW else timed(search.betweenness, graph)
         yield beside_igraph("betweenness", graph, ours, group)
+    for graph in thin_graphs():
+        yield beside_igraph("betweenness", graph, timed(search.betweenness, graph), "thin graphs")
+
+
+def thin_graphs():
+    """Small graphs with long paths, on which sources seldom reach a node at the same distance."""
+    ring = np.arange(sized(1000, 100))
+    yield from_edges(*grid(30), name="small grid")
+    yield from_edges(ring, np.roll(ring, 1), name="cycle")
+    yield graph_named("power")
 
 
 def large_betweenness():

@@ -20,6 +20,7 @@ from crawlbook import vertex
 from crawlbook.graphs.build import from_edges
 from crawlbook.paths import DATA, replacing
 from crawlbook.spark import session
+from crawlbook.vertex.gathering import Inboxes, new_outbox
 from crawlbook.vertex.ranking import PageRank
 
 MASTER = "local-cluster[2,1,1024]"
@@ -42,6 +43,20 @@ def pagerank(graph):
     theirs = timed(graph.to_igraph().pagerank, wall=True)
     assert np.abs(ours.result - theirs.result).sum() < 1e-8, graph
     yield Row("PageRank, wall time", graph.name, ours, "igraph", theirs, "≥ 2×")
+    if graph.n_nodes < 10_000:  # two costs that do not overlap, beside igraph's whole time
+        idle = Brief(0.85, 1e-8)
+        idle.last = len(vertex.pagerank(graph).totals) - 1
+        sums = timed(only_sums, graph, idle.last, wall=True)
+        yield Row("PageRank's sums of mail alone", graph.name, sums, "igraph", theirs)
+        calls = timed(vertex.run, idle, from_edges([0], [1]), wall=True)
+        yield Row("as many supersteps on one edge", graph.name, calls, "igraph", theirs)
+
+
+def only_sums(graph, supersteps):
+    inboxes = Inboxes(vertex.Embedded(graph).part.incoming, 0, graph.n_nodes, weighted=True)
+    outbox = new_outbox(graph.n_nodes)
+    for _ in range(supersteps):
+        inboxes.gathered(outbox)
 
 
 def others(graph, group):
