@@ -32,7 +32,7 @@ class Embedded(Engine):
         if record and self.n > _MOST_RECORDED:
             raise InputError(f"only graphs of up to {_MOST_RECORDED} vertices can be recorded")
         links = Links.of(graph.indptr, graph.indices, graph.weights)
-        self.part = Part(self.n, graph.labels, graph.directed, links)
+        self.part = Part(self.n, graph.labels, graph.directed, links, graph=graph)
         self.values: Values = {}
         self.record = record
         self.frames: list[dict[str, Any]] = []

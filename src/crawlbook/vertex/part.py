@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from crawlbook.vertex.messages import Links
 
@@ -25,6 +25,7 @@ class Part:
     outgoing: Links
     first: int = 0
     ports: np.ndarray | None = None
+    graph: Any = None  # if the part is all of it
 
     def __post_init__(self) -> None:
         self.rows = np.arange(len(self.labels))
@@ -33,13 +34,8 @@ class Part:
     @cached_property
     def incoming(self) -> Links:
         """The links turned round. A share of a graph cannot work these out, and is given them."""
-        if not self.directed:
-            return self.outgoing
-        indptr, ends, weights = self.outgoing
-        values = weights if weights.size else np.ones(ends.size, np.bool_)
-        shape = self.n, self.n
-        turned = csr_array((values, ends.view(np.int32), indptr.view(np.int32)), shape).tocsc()
-        return Links.of(turned.indptr, turned.indices, turned.data if weights.size else None)
+        turned = self.graph.reversed()
+        return Links.of(turned.indptr, turned.indices, turned.weights)
 
     def routes(self, direction: str) -> list[Links]:
         """The links that carry a message sent in ``direction``."""
