@@ -25,7 +25,7 @@ def bare_seconds(graph: cb.Graph, crawler: str) -> float:
 def draws(graph: cb.Graph, crawler: str, queries: np.ndarray) -> np.ndarray:
     """The random numbers of each query. Shuffling k nodes takes k - 1."""
     if crawler == "rc":
-        return np.ones(queries.size, int)
+        return np.append(np.ones(queries.size - 1, int), 0)
     turn = np.argsort(queries)
     if crawler == "bfs":  # shuffles the new nodes
         shuffled_in = np.minimum.reduceat(turn[graph.indices], graph.indptr[:-1])[turn > 0]

@@ -1,14 +1,13 @@
 """Full crawls through `cb.crawl`, beside the floor; and a walk's steps beside igraph's."""
 
 import numpy as np
+from bare import bare_seconds
 from inputs import HUGE, floor, graphs, in_igraph, sized
-from numba import njit
 from timing import Row, timed
 
 import crawlbook as cb
-from crawlbook.crawlers import ORACLE_CRAWLERS, RIVAL_CRAWLERS
+from crawlbook.crawlers import ORACLE_CRAWLERS, RIVAL_CRAWLERS, STUDY_CRAWLERS
 from crawlbook.crawlers.compiled import drive
-from crawlbook.crawlers.rule import gather
 from crawlbook.crawlers.walk import RW
 
 MOST_FLOORS = {"bfs": 2.5, "rc": 2.5, "dfs": 4, "mod": 4, "de": 25, "adaptive": 50}
@@ -37,28 +36,6 @@ def rivals():
         yield row._replace(group="real and made-up graphs")
 
 
-def fixed_costs():
-    """What a crawl pays before its rule does any work, in floors."""
-    for group, graph in graphs(without=[HUGE]):
-        queries, unit = cb.crawl(graph, "mod").positions, floor(graph)
-        replies = graph.indptr, graph.indices.view(np.uint32), np.random.default_rng(0)
-        shuffle_replies(queries[:1], *replies)  # compiles
-        parts = {
-            "a crawl of one query": timed(cb.crawl, graph, budget=1),
-            "reading and shuffling MOD's replies": timed(shuffle_replies, queries, *replies),
-        }
-        for job, ours in parts.items():
-            yield Row(job, graph.name, ours, "floor", unit, group=group)
-
-
-@njit
-def shuffle_replies(queries, indptr, indices, rng):
-    closed, gathered = np.zeros(indptr.size, np.bool_), np.empty(indptr.size, np.uint32)
-    for node in queries:
-        closed[node] = True
-        gather(closed, gathered, indices[indptr[node] : indptr[node + 1]], rng)
-
-
 def full_crawls(crawlers, inputs):
     for group, graph in inputs:
         unit = floor(graph)
@@ -67,9 +44,9 @@ def full_crawls(crawlers, inputs):
             ours = timed(order, graph, crawler)
             assert ours.result.sort_values().equals(graph.labels), (crawler, graph)
             target = f"≤ {MOST_FLOORS[crawler]}×" if crawler in MOST_FLOORS else ""
-            yield Row(
-                f"{crawler}, full crawl", graph.name, ours, "floor", unit, target, group=group
-            )
+            bare = bare_seconds(graph, crawler) if crawler in STUDY_CRAWLERS else None
+            job = f"{crawler}, full crawl"
+            yield Row(job, graph.name, ours, "floor", unit, target, group=group, bare=bare)
 
 
 def order(graph, crawler, budget=None):

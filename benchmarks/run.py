@@ -10,7 +10,6 @@ from importlib import import_module
 
 USUAL = {  # a name, and the function that yields its rows
     "crawlers": "crawlers.study_crawlers",
-    "fixed-costs": "crawlers.fixed_costs",
     "adaptive": "crawlers.adaptive",
     "rivals": "crawlers.rivals",
     "own-crawlers": "own_crawlers.usual",

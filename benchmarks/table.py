@@ -42,6 +42,7 @@ def judged(row: Row) -> dict:
         **{name: getattr(row, name) for name in ("job", "interface", "input", "group")},
         **{"seconds": ours.seconds, "estimate": ours.estimate, "peer": row.peer},
         **{"peer_seconds": theirs.seconds, "peer_estimate": theirs.estimate, "ratio": ratio},
+        "bare_ratio": (row.bare or float("nan")) / theirs.seconds,
         "target": row.target,
         "verdict": row.target and ("met" if met else "missed"),
         "megabytes": float("nan") if ours.megabytes is None else ours.megabytes,
@@ -94,9 +95,14 @@ def misses(table: pd.DataFrame) -> list[str]:
     lines, missed = [], table[(table.verdict == "missed") & table.ratio.notna()]
     for (job, peer), rows in missed.groupby(["job", "peer"], sort=False):
         rows = rows.sort_values("ratio", ascending=peer != "floor")
-        inputs = ", ".join(f"{row.input} {_times(row.ratio)}" for row in rows.itertuples())
+        inputs = ", ".join(map(_miss, rows.itertuples()))
         lines.append(f"- **{job}**, against {peer}: {inputs}.")
     return lines
+
+
+def _miss(row) -> str:
+    bare = f" (bare {_number(row.bare_ratio)})" if pd.notna(row.bare_ratio) else ""
+    return f"{row.input} {_times(row.ratio)}{bare}"
 
 
 def layout(interface: str):

@@ -44,6 +44,7 @@ class Row(NamedTuple):
     target: str = ""  # such as "≥ 2×", "≤ 4×" (of the floor), "≤ 30 s", or "≥ 2×, ≤ 1500 MB"
     interface: str = "Python"
     group: str = ""
+    bare: float | None = None  # the seconds of a bare crawl; see bare.py
 
 
 def timed(job: Callable[..., Any], *arguments: Any, wall: bool = False, **options: Any) -> Timing:

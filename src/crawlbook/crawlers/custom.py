@@ -1,5 +1,6 @@
 """The interface for writing a crawler in plain Python."""
 
+from collections import OrderedDict
 from collections.abc import Iterator, KeysView
 
 import numpy as np
@@ -42,7 +43,8 @@ class Sample:
     """
 
     def __init__(self) -> None:
-        self._open: dict[int, None] = {0: None}
+        # A plain dict would step over every closed node to find its oldest open one.
+        self._open: dict[int, None] = OrderedDict({0: None})
         self._closed: dict[int, None] = {}
         self._neighbours: dict[int, list[int]] = {0: []}
 
