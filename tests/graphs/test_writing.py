@@ -58,6 +58,17 @@ def test_round_trip(tmp_path, caplog, ending, graph):
     assert caplog.messages == []
 
 
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("at_once", [1, 2, 3, 7, 40])
+def test_a_file_does_not_depend_on_where_its_batches_end(tmp_path, monkeypatch, at_once, directed):
+    graph = load(nx.gnm_random_graph(40, 40, seed=1, directed=directed))  # some lists are empty
+    save(graph, whole := tmp_path / "whole.gexf")
+    monkeypatch.setattr("crawlbook.graphs.writing._EDGES_AT_ONCE", at_once)
+    save(graph, batched := tmp_path / "batched.gexf")
+    assert batched.read_bytes() == whole.read_bytes()
+    assert content(load(batched)) == content(graph)
+
+
 @pytest.mark.parametrize("ending", WHOLE)
 @pytest.mark.parametrize("nodes", [[], ["", "a\r\nb\t"]])
 def test_graphs_without_edges(tmp_path, ending, nodes):

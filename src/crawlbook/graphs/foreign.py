@@ -18,9 +18,11 @@ __all__ = ["from_graph_tool", "from_igraph", "from_matrix", "from_networkx"]
 def from_networkx(graph: Any) -> Draft:
     """The nodes are the labels; the attribute ``weight`` gives the weights."""
     position = {node: place for place, node in enumerate(graph)}
-    edges = list(graph.edges(data="weight"))
-    sources, targets = ([position[edge[end]] for edge in edges] for end in (0, 1))
-    weights = [weight for *_, weight in edges]
+    sources, targets, weights = [], [], []
+    for source, target, weight in graph.edges(data="weight", default=np.nan):
+        sources.append(position[source])
+        targets.append(position[target])
+        weights.append(weight)
     return Draft(as_index(list(graph)), sources, targets, weights, graph.is_directed())
 
 

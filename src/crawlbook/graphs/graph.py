@@ -130,9 +130,13 @@ class Graph:
         import networkx as nx
 
         graph = (nx.DiGraph if self.directed else nx.Graph)(name=self.name)
-        graph.add_nodes_from(self.labels.tolist())
-        add = graph.add_edges_from if self.weights is None else graph.add_weighted_edges_from
-        add(self.to_pandas().itertuples(index=False, name=None))
+        labels, (*ends, weights) = self.labels.tolist(), self._edge_arrays()
+        columns = [[labels[node] for node in end.tolist()] for end in ends]
+        graph.add_nodes_from(labels)
+        if weights is None:
+            graph.add_edges_from(zip(*columns, strict=True))
+        else:
+            graph.add_weighted_edges_from(zip(*columns, weights.tolist(), strict=True))
         return graph
 
     def to_igraph(self) -> Any:

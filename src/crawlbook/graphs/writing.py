@@ -104,7 +104,7 @@ def _pieces(graph: Graph, columns: Columns, ending: str, notes: list[str]) -> It
 def _texts(graph: Graph, forbidden: str, notes: list[str], typed: bool = False) -> list[str]:
     """The labels as text. Unless the format is ``typed``, digits will read back as integers."""
     labels = graph.labels.tolist()
-    texts = [str(label) for label in labels]
+    texts = list(map(str, labels))
     if graph.labels.dtype == np.int64:  # numbers hold nothing awkward, and read back unchanged
         return texts
     if awkward := list(islice(filter(re.compile(forbidden).search, texts), 1)):
@@ -122,11 +122,14 @@ def _texts(graph: Graph, forbidden: str, notes: list[str], typed: bool = False) 
 def _batches(graph: Graph) -> Iterator[tuple[Ids, Ids, np.ndarray | None]]:
     """Sources, targets and weights, a slice at a time, so that writing needs little memory."""
     for first in range(0, graph.indices.size or 1, _EDGES_AT_ONCE):
-        entries = np.arange(first, min(first + _EDGES_AT_ONCE, graph.indices.size), dtype=np.int32)
-        sources = (graph.indptr.searchsorted(entries, "right") - 1).astype(np.int32)
-        once = graph.directed | (sources < graph.indices[entries])
-        weights = None if graph.weights is None else graph.weights[entries[once]]
-        yield sources[once], graph.indices[entries[once]], weights
+        entries = slice(first, first + _EDGES_AT_ONCE)
+        low, high = graph.indptr[1:].searchsorted([entries.start, entries.stop])
+        counts = np.diff(graph.indptr[low : high + 2].clip(entries.start, entries.stop))
+        sources = np.arange(low, low + counts.size, dtype=np.int32).repeat(counts)
+        targets = graph.indices[entries]
+        once = graph.directed | (sources < targets)
+        weights = None if graph.weights is None else graph.weights[entries][once]
+        yield sources[once], targets[once], weights
 
 
 def _edge_lines(graph: Graph, labels: list[str], line: str, weight: str) -> Iterator[str]:
@@ -149,7 +152,8 @@ def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
     if {"source", "target"} <= set(texts) and "target" in graph.neighbours("source"):
         raise InputError("an edge from 'source' to 'target' would pass for a header; try .graphml")
     needs_quotes = re.compile(rf'[,;|"\[{separator}]|^[#%{{* ]| $').search
-    labels = [text if text.isalnum() or not needs_quotes(text) else quoted(text) for text in texts]
+    if graph.labels.dtype != np.int64:
+        texts = [quoted(text) if needs_quotes(text) else text for text in texts]
     header = ["source", "target"] if graph.weights is None else ["source", "target", "weight"]
     end = "\n"
     if separator == " ":  # readers of such files expect comments, but no header
@@ -158,7 +162,7 @@ def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
         header, end = [*header, "type"], f"{separator}Directed\n"
     yield separator.join(header) + "\n"
     line = "{source}" + separator + "{target}{weight}" + end
-    yield from _edge_lines(graph, labels, line, separator + "{weight}")
+    yield from _edge_lines(graph, texts, line, separator + "{weight}")
 
 
 def _parquet(graph: Graph, isolated: np.ndarray, notes: list[str]) -> Iterator[bytes]:

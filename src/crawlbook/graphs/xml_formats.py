@@ -18,6 +18,7 @@ from crawlbook.graphs.labels import NAME_KEYS, WEIGHT_KEYS, best_names, from_tex
 __all__ = ["read_xml"]
 
 _DIRECTED = ("directed", "true", "1")
+_COUNTER = re.compile(r"n?\d+(\.0)?")  # an id that names nothing
 
 
 def read_xml(data: bytes) -> Draft:
@@ -38,7 +39,7 @@ def read_xml(data: bytes) -> Draft:
     draft = Draft.of_labels(edges["source"], edges["target"], list(found.nodes), edges["weight"])
     draft.directed = np.array(edges["directed"] or found.directed)
     ids = labels = draft.labels.tolist()
-    if all(re.fullmatch(r"n?\d+(\.0)?", node) for node in ids):  # mere counters
+    if all(map(_COUNTER.fullmatch, ids)):
         nodes = [found.nodes.get(node, {}) for node in ids]
         names = {key: [node.get(key) for node in nodes] for key in NAME_KEYS}
         labels = best_names(ids, {key: names[key] for key in names if any(names[key])}, draft.notes)

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from crawlbook.errors import whole_number
 from crawlbook.graphs import Graph, load
 from crawlbook.measures.assortativity import against_rewired, assortativity
+from crawlbook.measures.clustering import clustering
 from crawlbook.measures.communities import seeded_igraph
 from crawlbook.measures.coreness import coreness, degree
 from crawlbook.measures.distances import distance_counts
@@ -55,13 +56,13 @@ def stats(graph: Any, full: bool = False, *, rewirings: int = 0, seed: int = 0) 
         "max_degree": int(degree(graph).max(initial=0)),
         "max_coreness": int(coreness(graph).max(initial=0)),
     }
-    prefixes = {"weak": "", "strong": "strong_"} if graph.directed else {"weak": ""}
+    # Without direction the two kinds are the same, and SciPy finds the strong ones faster.
+    prefixes = {"weak": "", "strong": "strong_"} if graph.directed else {"strong": ""}
     for kind, prefix in prefixes.items():
         sizes = np.bincount(connected_components(matrix, connection=kind)[1])
         found[f"{prefix}components"] = sizes.size
         found[f"largest_{prefix}component"] = int(sizes.max(initial=0))
-    clustering = graph.undirected().to_igraph().transitivity_local_undirected(mode="zero")
-    found["clustering"] = sum(clustering) / max(n, 1)
+    found["clustering"] = float(clustering(graph).sum()) / max(n, 1)
     if full:
         found |= _slower_stats(graph, seed)
     if rewirings:
