@@ -44,7 +44,7 @@ def full_crawls(crawlers, inputs):
             ours = timed(order, graph, crawler)
             assert ours.result.sort_values().equals(graph.labels), (crawler, graph)
             target = f"≤ {MOST_FLOORS[crawler]}×" if crawler in MOST_FLOORS else ""
-            bare = bare_seconds(graph, crawler) if crawler in STUDY_CRAWLERS else None
+            bare = bare_seconds(graph, crawler) if crawler in STUDY_CRAWLERS else np.nan
             job = f"{crawler}, full crawl"
             yield Row(job, graph.name, ours, "floor", unit, target, group=group, bare=bare)
 

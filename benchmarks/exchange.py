@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.parsers import expat
 
 import igraph
 import networkx as nx
@@ -41,12 +42,19 @@ def files():
 
             ours, theirs = timed(cb.load, mine), timed(igraph.Graph.Read_GraphML, mine)
             assert same(graph, ours.result, theirs.result)
-            yield beside("load from .graphml", graph, ours, "igraph", theirs, "≥ 2×")
+            row = beside("load from .graphml", graph, ours, "igraph", theirs, "≥ 2×")
+            yield row._replace(bare=timed(visit_tags, Path(mine).read_bytes()).seconds)
 
             for ending in (".gexf", ".parquet"):
                 ours = timed(cb.save, graph, path := Path(folder, f"ours{ending}"))
                 yield beside(f"save as {ending}", graph, ours)
                 assert same(graph, path), ending
+
+
+def visit_tags(xml):
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda _tag, _attributes: None
+    parser.Parse(xml, True)
 
 
 def conversions():
@@ -64,7 +72,7 @@ def conversions():
         ]:
             ours, theirs = timed(*ours), timed(*theirs)
             assert same(graph, ours.result, theirs.result), job
-            yield beside(job, graph, ours, library, theirs)
+            yield beside(job, graph, ours, library, theirs, "≥ 2×")
 
 
 def from_frame(frame):
@@ -77,7 +85,7 @@ def generators():
         ours = timed(models.uniform, nodes, 5 * nodes)
         theirs = timed(igraph.Graph.Erdos_Renyi, nodes, m=5 * nodes)
         assert ours.result.n_edges == theirs.result.ecount()
-        yield Row("uniform model", name, ours, "igraph", theirs, group=group)
+        yield Row("uniform model", name, ours, "igraph", theirs, "≥ 2×", group=group)
         for model, *arguments in [
             (models.copying, nodes, 5),
             (models.two_communities, nodes // 2, nodes // 2, 10, 10),

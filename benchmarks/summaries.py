@@ -28,7 +28,7 @@ def beside_igraph(job, graph, full, group):
     ours, theirs = timed(cb.stats, graph, full), timed(by_igraph, in_igraph(graph), full)
     for key, expected in theirs.result.items():
         np.testing.assert_allclose(ours.result[key], expected, rtol=1e-9, err_msg=key)
-    return Row(job, graph.name, ours, "igraph", theirs, group=group)
+    return Row(job, graph.name, ours, "igraph", theirs, "≥ 2×", group=group)
 
 
 def usual():

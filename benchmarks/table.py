@@ -30,8 +30,8 @@ def machine() -> str:
 def judged(row: Row) -> dict:
     """A row as it is stored. The ratio is a peer's time over ours, or ours over a yardstick's."""
     ours, theirs = row.ours, row.theirs or Timing(float("nan"))
-    is_yardstick = row.peer in ("floor", GROWTH)
-    ratio = ours.seconds / theirs.seconds if is_yardstick else theirs.seconds / ours.seconds
+    way = 1 if row.peer in ("floor", GROWTH) else -1
+    ratio, bare_ratio = ((time / theirs.seconds) ** way for time in (ours.seconds, row.bare))
     met = True
     for target in filter(None, row.target.split(", ")):
         sign, limit, unit = target.replace("×", " ×").split()
@@ -42,7 +42,7 @@ def judged(row: Row) -> dict:
         **{name: getattr(row, name) for name in ("job", "interface", "input", "group")},
         **{"seconds": ours.seconds, "estimate": ours.estimate, "peer": row.peer},
         **{"peer_seconds": theirs.seconds, "peer_estimate": theirs.estimate, "ratio": ratio},
-        "bare_ratio": (row.bare or float("nan")) / theirs.seconds,
+        "bare_ratio": bare_ratio,
         "target": row.target,
         "verdict": row.target and ("met" if met else "missed"),
         "megabytes": float("nan") if ours.megabytes is None else ours.megabytes,

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from math import nan
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,7 +45,7 @@ class Row(NamedTuple):
     target: str = ""  # such as "≥ 2×", "≤ 4×" (of the floor), "≤ 30 s", or "≥ 2×, ≤ 1500 MB"
     interface: str = "Python"
     group: str = ""
-    bare: float | None = None  # the seconds of a bare crawl; see bare.py
+    bare: float = nan  # the seconds that are left if our own work takes none
 
 
 def timed(job: Callable[..., Any], *arguments: Any, wall: bool = False, **options: Any) -> Timing:

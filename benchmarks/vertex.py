@@ -42,14 +42,16 @@ def pagerank(graph):
     ours = timed(cb.centrality, graph, "pagerank", wall=True)
     theirs = timed(graph.to_igraph().pagerank, wall=True)
     assert np.abs(ours.result - theirs.result).sum() < 1e-8, graph
-    yield Row("PageRank, wall time", graph.name, ours, "igraph", theirs, "≥ 2×")
-    if graph.n_nodes < 10_000:  # two costs that do not overlap, beside igraph's whole time
-        idle = Brief(0.85, 1e-8)
-        idle.last = len(vertex.pagerank(graph).totals) - 1
-        sums = timed(only_sums, graph, idle.last, wall=True)
-        yield Row("PageRank's sums of mail alone", graph.name, sums, "igraph", theirs)
-        calls = timed(vertex.run, idle, from_edges([0], [1]), wall=True)
-        yield Row("as many supersteps on one edge", graph.name, calls, "igraph", theirs)
+    row = Row("PageRank, wall time", graph.name, ours, "igraph", theirs, "≥ 2×")
+    yield row._replace(bare=bare_pagerank(graph)) if graph.n_nodes < 10_000 else row
+
+
+def bare_pagerank(graph):
+    """The seconds that summing the mail takes, and as many supersteps on a graph of one edge."""
+    idle = Brief(0.85, 1e-8)
+    idle.last = len(vertex.pagerank(graph).totals) - 1
+    sums = timed(only_sums, graph, idle.last, wall=True)
+    return sums.seconds + timed(vertex.run, idle, from_edges([0], [1]), wall=True).seconds
 
 
 def only_sums(graph, supersteps):
