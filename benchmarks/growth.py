@@ -27,6 +27,13 @@ def star(nodes):
     return from_edges(np.zeros(nodes - 1, int), np.arange(1, nodes))
 
 
+def fan(nodes):
+    """A path, and three hubs that link to all of it but its first 300 nodes."""
+    line = np.arange(nodes - 3)
+    hubs = np.arange(nodes - 3, nodes).repeat(line[300:].size)
+    return from_edges(np.r_[line[:-1], np.tile(line[300:], 3)], np.r_[line[1:], hubs])
+
+
 def grown(job, work, make, kind, size=USUAL):
     """``kind`` describes what ``make(size)`` gives."""
     work(make(size // 10))  # compiles
@@ -51,6 +58,9 @@ def usual():
             for nodes in (USUAL, 10 * USUAL):  # a crawl is compiled for the size of its graph
                 cb.crawl(make(nodes), crawler, budget=1)
             yield grown(crawler, partial(cb.crawl, crawler=crawler), make, shape)
+
+    hubs_stay_open = partial(cb.crawl, crawler="de-published", start=0)
+    yield grown("de-published", hubs_stay_open, fan, "{:,} nodes, fan", USUAL)
 
     for measure, size in {"coreness": USUAL, "eccentricity": USUAL // 20}.items():
         yield grown(measure, partial(cb.centrality, measure=measure), random, kind, size)

@@ -10,7 +10,7 @@ import numpy as np
 
 from crawlbook.crawlers.rough import log
 from crawlbook.crawlers.rule import Room, step
-from crawlbook.crawlers.triangles import Triangles, add_link, mark, new_triangles
+from crawlbook.crawlers.triangles import Triangles, add_link, mark, new_triangles, unmark
 from crawlbook.graphs.graph import Ids, Reals
 
 __all__ = [
@@ -81,17 +81,17 @@ def note_reply(notes: Notes, node: int, size: int, neighbours: Ids) -> int:
     triangles, named = notes.triangles, notes.named
     notes.unqueried[node], notes.degree[node] = False, size
     voters = triangles.lists[triangles.begin[node] :][: named[node]]
-    mark(triangles, voters, True)
+    mark(triangles, node, voters)
     new, still_open, linked_pairs = 0, neighbours.size, triangles.around[node]
     for neighbour in neighbours:
         before = triangles.around[neighbour]
-        add_link(triangles, node, neighbour, named[neighbour])
+        add_link(triangles, node, voters, neighbour, named[neighbour])
         acquaintances = triangles.around[neighbour] - before
         notes.independent[neighbour] += 1 / (1 + acquaintances)
         linked_pairs += acquaintances
         new += named[neighbour] == 0
         named[neighbour] += 1
-    mark(triangles, voters, False)
+    unmark(triangles, voters)
     for earlier in voters:
         notes.open[earlier] -= 1
         notes.tried[earlier] += 1

@@ -17,9 +17,17 @@ from numpy.typing import NDArray
 
 from crawlbook.crawlers.frontier import Frontier, close_and_reveal, new_frontier, random_open
 from crawlbook.crawlers.heap import Heap, discard, holds, new_heap, put, top
-from crawlbook.crawlers.rings import Rings, highest, just_above, just_below, leave, move, new_rings
+from crawlbook.crawlers.ranking import (
+    Ranking,
+    degree_of,
+    just_above,
+    just_below,
+    leave,
+    new_ranking,
+    promote,
+)
 from crawlbook.crawlers.rule import NONE, Room, Rule, fields, gather, step
-from crawlbook.crawlers.triangles import Triangles, add_link, mark, new_triangles
+from crawlbook.crawlers.triangles import Triangles, add_link, mark, new_triangles, unmark
 from crawlbook.graphs.graph import Ids
 
 __all__ = ["DE", "DE_HIGH"]
@@ -27,10 +35,9 @@ __all__ = ["DE", "DE_HIGH"]
 
 class State(NamedTuple):
     frontier: Frontier
-    ranking: Rings
+    ranking: Ranking
     triangles: Triangles
     candidates: Heap  # the ranking from `now.cut` onwards
-    degree: NDArray[np.uint32]  # observed
     changed_at: NDArray[np.uint32]
     gathered: NDArray[np.uint32]
     closed: NDArray[np.bool_]
@@ -40,16 +47,16 @@ class State(NamedTuple):
 def new_state(room: Room, tie_order: int = 1) -> State:
     counts = {"closed": 0, "edges": 0, "max_degree": 0}
     now = fields(densify=0.0, expand=0.0, cut=NONE, tie_order=tie_order, **counts)
-    parts = new_frontier(room), new_rings(room.nodes), new_triangles(room), new_heap(room)
-    degree, changed_at, gathered = np.zeros((3, room.nodes), np.uint32)
-    return State(*parts, degree, changed_at, gathered, np.zeros(room.nodes, bool), now)
+    parts = new_frontier(room), new_ranking(room), new_triangles(room), new_heap(room)
+    changed_at, gathered = np.zeros((2, room.nodes), np.uint32)
+    return State(*parts, changed_at, gathered, np.zeros(room.nodes, bool), now)
 
 
 @step
 def choose(state: State, rng: Generator) -> int:
     n_open = int(state.frontier.count.open)
     if n_open <= 1:
-        return highest(state.ranking)
+        return just_below(state.ranking, NONE)
     _move_cut(state, n_open - 4 * n_open // 5)
     if state.now.densify > state.now.expand:
         return top(state.candidates)
@@ -61,29 +68,29 @@ def choose(state: State, rng: Generator) -> int:
 
 @step
 def take_in(state: State, node: int, neighbours: Ids, rng: Generator) -> None:
-    frontier, ranking, triangles, candidates, degree, changed_at, gathered, closed, now = state
+    frontier, ranking, triangles, candidates, changed_at, gathered, closed, now = state
     gaining = gathered[: gather(closed, gathered, neighbours, rng)]
-    _update_scores(state, degree[node], gaining.size)
+    _update_scores(state, degree_of(ranking, node), gaining.size)
     _step_off_cut(state, node)
     discard(candidates, node)
     leave(ranking, node)
     closed[node] = True
     close_and_reveal(frontier, node, gaining, rng)
-    mark(triangles, neighbours, True)
+    mark(triangles, node, neighbours)
     for place, neighbour in enumerate(gaining):
-        add_link(triangles, node, neighbour, degree[neighbour])
+        add_link(triangles, node, neighbours, neighbour, degree_of(ranking, neighbour))
         _step_off_cut(state, neighbour)
-        degree[neighbour] += 1
-        move(ranking, neighbour, degree[neighbour])
+        promote(ranking, neighbour)
         changed_at[neighbour] = now.edges + place
-        if now.cut != NONE and degree[neighbour] >= degree[now.cut]:
+        if now.cut != NONE and degree_of(ranking, neighbour) >= degree_of(ranking, now.cut):
             _nominate(state, neighbour)
         else:
             discard(candidates, neighbour)
-    mark(triangles, neighbours, False)
+    unmark(triangles, neighbours)
     now.closed += 1
     now.edges += gaining.size
-    now.max_degree = max(now.max_degree, neighbours.size, ranking.now.top)
+    best = just_below(ranking, NONE)
+    now.max_degree = max(now.max_degree, neighbours.size, degree_of(ranking, best))
 
 
 @step
@@ -100,7 +107,7 @@ def _update_scores(state: State, observed: int, unknown: int) -> None:
 
 @step
 def _nominate(state: State, node: int) -> None:
-    degree = np.int64(state.degree[node])
+    degree = np.int64(degree_of(state.ranking, node))
     # One division, so that scores which are equal on paper are equal here.
     open_pairs = degree * (degree - 1) - 2 * state.triangles.around[node]
     score = open_pairs / (degree - 1) if degree > 1 else 1.0
@@ -121,7 +128,7 @@ def _move_cut(state: State, wanted: int) -> None:
         discard(candidates, now.cut)
         now.cut = just_above(ranking, now.cut)
     while candidates.count.held < wanted:
-        now.cut = highest(ranking) if now.cut == NONE else just_below(ranking, now.cut)
+        now.cut = just_below(ranking, now.cut)
         _nominate(state, now.cut)
 
 

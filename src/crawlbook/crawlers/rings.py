@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from crawlbook.crawlers.rule import NONE, fields, step, unsigned
 
-__all__ = ["Rings", "highest", "just_above", "just_below", "leave", "move", "new_rings"]
+__all__ = ["Rings", "highest", "leave", "move", "new_rings"]
 
 _BEFORE, _AFTER = 0, 1
 
@@ -37,26 +37,6 @@ def highest(rings: Rings) -> int:
     while now.top > 0 and _is_clasp(beside[4 * now.top + _BEFORE]):
         now.top -= 1
     return beside[4 * now.top + _BEFORE] // 4 if now.top else NONE
-
-
-@step
-def just_below(rings: Rings, node: int) -> int:
-    """The node that would be served right after ``node``, which may not be the lowest."""
-    place = rings.beside[4 * node + 2 + _BEFORE]
-    while _is_clasp(place):
-        place = rings.beside[place - 4 + _BEFORE]
-    return place // 4
-
-
-@step
-def just_above(rings: Rings, node: int) -> int:
-    """The node that would be served right before ``node``, if any."""
-    place = rings.beside[4 * node + 2 + _AFTER]
-    while _is_clasp(place):
-        if place // 4 == rings.now.top:
-            return NONE
-        place = rings.beside[place + 4 + _AFTER]
-    return place // 4
 
 
 @step
