@@ -1,4 +1,5 @@
 import networkx as nx
+import numpy as np
 import pytest
 
 import crawlbook as cb
@@ -71,3 +72,18 @@ def test_a_first_attempt_works_and_repeats():
 
     first, second = (cb.crawl(nx.karate_club_graph(), Beginner).order for _ in range(2))
     assert len(first) == 34 and first.equals(second)
+
+
+def test_the_open_nodes_are_indexed_like_a_list():
+    checked = []
+
+    class Indexer(cb.Crawler):
+        def choose(self):
+            nodes, listed = self.sample.open, list(self.sample.open)
+            assert listed == sorted(listed) == np.asarray(nodes).tolist()
+            checked.extend(nodes[at] == listed[at] for at in range(-len(listed), len(listed)))
+            return listed[len(listed) // 2]
+
+    cb.crawl(nx.karate_club_graph(), Indexer)
+    assert checked
+    assert all(checked)

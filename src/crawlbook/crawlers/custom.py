@@ -29,10 +29,12 @@ class Nodes(KeysView[int]):
         return reversed(self._nodes)
 
     def __getitem__(self, place: int) -> int:
-        return list(self._nodes)[place]
+        if place in (0, -1) and self._nodes:  # the oldest and the newest need no copy
+            return next(reversed(self) if place else iter(self))
+        return list(dict.keys(self._nodes))[place]
 
     def __array__(self, dtype: object = None, copy: object = None) -> np.ndarray:
-        return np.fromiter(self._nodes, int)
+        return np.fromiter(dict.keys(self._nodes), int)  # quicker than an OrderedDict's own keys
 
 
 class Sample:
