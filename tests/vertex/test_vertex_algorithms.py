@@ -68,6 +68,17 @@ def test_leaps_save_supersteps_and_keep_the_tolerance(name):
     assert len(result.totals) < 0.55 * len(vertex.run(PageRank(0.85, tolerance), graph).totals)
 
 
+def test_a_leap_leaves_no_rank_negative():
+    chain = nx.DiGraph()
+    for node in range(29):
+        chain.add_weighted_edges_from([(node, node + 1, 1), (node + 1, node, 0.3)])
+    rough = vertex.pagerank(chain, 0.95, personalised=0, tolerance=0.5)["rank"]
+    exact = nx.pagerank(chain, 0.95, {0: 1}, max_iter=1000, tol=1e-12)
+    assert rough.min() >= 0
+    assert rough.sum() == pytest.approx(1)
+    assert sum(abs(rough[node] - rank) for node, rank in exact.items()) < 0.5
+
+
 def test_pagerank_is_the_centrality_and_the_same_on_any_number_of_threads(monkeypatch):
     graph = uniform(40_000, 160_000)
     expected = cb.centrality(graph, "pagerank").to_numpy().tobytes()

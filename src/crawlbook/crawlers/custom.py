@@ -28,6 +28,9 @@ class Nodes(KeysView[int]):
     def __reversed__(self) -> Iterator[int]:
         return reversed(self._nodes)
 
+    def __repr__(self) -> str:
+        return f"Nodes({list(self)})"
+
     def __getitem__(self, place: int) -> int:
         if place in (0, -1) and self._nodes:  # the oldest and the newest need no copy
             return next(reversed(self) if place else iter(self))

@@ -15,9 +15,7 @@ _UNSEEN = 2**32 - 1
 
 class Frontier(NamedTuple):
     nodes: NDArray[np.uint32]  # the first `count.open` of them are open, in no particular order
-    slot: NDArray[
-        np.uint32
-    ]  # where in `nodes` an open node stands; a closed node keeps its last slot
+    slot: NDArray[np.uint32]  # where in `nodes` an open node stands, or a closed one last stood
     count: Any
 
 

@@ -25,9 +25,10 @@ class Rings(NamedTuple):
 
 def new_rings(size: int) -> Rings:
     """Empty rings, for nodes and levels below ``size``. Level 0 is never served."""
-    twice = 2**32 + 1  # each place starts as a ring by itself: 0, 0, 2, 2, 4, 4...
-    beside = np.arange(0, 4 * size * twice, 2 * twice, dtype=np.uint64).view(np.uint32)
-    return Rings(beside, fields(top=unsigned(0)))
+    # Each place starts as a ring by itself: 0, 0, 2, 2... They are written in pairs, for speed.
+    in_both_halves = 2**32 + 1
+    pairs = np.arange(0, 4 * size * in_both_halves, 2 * in_both_halves, dtype=np.uint64)
+    return Rings(pairs.view(np.uint32), fields(top=unsigned(0)))
 
 
 @step

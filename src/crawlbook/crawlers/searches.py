@@ -19,7 +19,7 @@ class Queue(NamedTuple):
 
 
 def new_queue(room: Room) -> Queue:
-    # Of two widths, or the compiler reads both at once and the head waits for the tail.
+    # Counters of one type would be fetched together, and the head would wait for the tail.
     at = fields(head=unsigned(0), tail=0)
     return Queue(np.empty(room.nodes, np.uint32), np.zeros(room.nodes, bool), at)
 
@@ -35,6 +35,7 @@ def oldest(queue: Queue, _rng: Generator) -> int:
 
 @step
 def any_one(queue: Queue, rng: Generator) -> int:
+    """The drawn node leaves at once, which spares RC the slots of a `Frontier`."""
     nodes, _, at = queue
     if at.tail == 0:
         return NONE

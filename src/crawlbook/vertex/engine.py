@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from crawlbook.errors import InputError, counted, one_of
@@ -102,7 +103,8 @@ class Engine(ABC):
 
 def _halts(program: Program, total: Total) -> bool:
     try:
-        return bool(program.halt(total))
+        with np.errstate(divide="ignore", invalid="ignore"):  # as in the program's other steps
+            return bool(program.halt(total))
     except Exception as error:
         raise explained(error, program, "halt") from error
 

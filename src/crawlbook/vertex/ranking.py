@@ -87,7 +87,9 @@ class ExtrapolatedPageRank(PageRank):
 
     def update(self, v: Any, inbox: Any) -> Any:
         super().update(v, inbox)
-        if v.superstep % 6 == 4:
+        if v.total["followed"] > 1:  # a leap was cut off at 0, and left nothing for the jumps
+            v.rank = v.checked = inbox / v.total["followed"]
+        elif v.superstep % 6 == 4:
             v.two_ago, v.last_shift = v.rank, v.shift
         elif v.superstep % 6 == 0:
             square, overlap = v.total["square"], v.total["overlap"]
