@@ -1,7 +1,7 @@
-"""A bare crawl: what any code must do to return the same order, given that order for free.
+"""A bare crawl: the time that would be left if a crawler's rule cost nothing.
 
-It makes the call, reads each reply, draws the seed's random numbers and labels the result. It keeps
-no queue and shuffles nothing, so a target that it misses is out of every crawler's reach.
+It is told the order. It pays for a call of `cb.crawl`, reads each reply, draws the seed's random
+numbers and labels the result, but it keeps no queue and moves no node.
 """
 
 import numpy as np

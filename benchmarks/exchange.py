@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from inputs import SMALL_AND_LARGE, in_igraph, sized, small_and_large
-from scipy.sparse import csr_matrix
+from scipy.sparse import triu
 from timing import Row, timed
 
 import crawlbook as cb
@@ -58,21 +58,32 @@ def visit_tags(xml):
 
 
 def conversions():
-    """Each peer converts between its own type and the nearest thing to ours."""
+    """Each peer converts between its own type and the nearest thing to ours, its quickest way."""
     for graph in small_and_large():
-        matrix, peer = csr_matrix(graph.to_scipy(), dtype=int), in_igraph(graph)
+        upper, peer = triu(graph.to_scipy(), format="coo"), in_igraph(graph)
         twin, frame = graph.to_networkx(), graph.to_pandas()
         for job, library, ours, *theirs in [
-            ("to NetworkX", "NetworkX", [graph.to_networkx], nx.from_scipy_sparse_array, matrix),
+            ("to NetworkX", "NetworkX", [graph.to_networkx], filled, nx.Graph, upper),
             ("from NetworkX", "NetworkX", [cb.load, twin], nx.to_scipy_sparse_array, twin),
-            ("to igraph", "igraph", [graph.to_igraph], igraph.Graph.Adjacency, matrix, "upper"),
+            ("to igraph", "igraph", [graph.to_igraph], filled, igraph.Graph, upper),
             ("from igraph", "igraph", [cb.load, peer], peer.get_adjacency_sparse),
-            ("to a DataFrame", "igraph", [graph.to_pandas], peer.get_edge_dataframe),
+            ("to a DataFrame", "igraph", [graph.to_pandas], edge_table, peer),
             ("from a DataFrame", "igraph", [cb.load, frame], from_frame, frame),
         ]:
             ours, theirs = timed(*ours), timed(*theirs)
             assert same(graph, ours.result, theirs.result), job
-            yield beside(job, graph, ours, library, theirs, "≥ 2×")
+            # To make a library's graph we must call that library, so we cannot beat it.
+            target = "" if job == f"to {library}" else "≥ 2×"
+            yield beside(job, graph, ours, library, theirs, target)
+
+
+def filled(kind, edges):
+    pairs = zip(edges.row.tolist(), edges.col.tolist(), strict=True)
+    return kind(pairs) if kind is nx.Graph else kind(edges.shape[0], pairs)
+
+
+def edge_table(peer):
+    return pd.DataFrame(peer.get_edgelist(), columns=["source", "target"])
 
 
 def from_frame(frame):

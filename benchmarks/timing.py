@@ -45,7 +45,7 @@ class Row(NamedTuple):
     target: str = ""  # such as "≥ 2×", "≤ 4×" (of the floor), "≤ 30 s", or "≥ 2×, ≤ 1500 MB"
     interface: str = "Python"
     group: str = ""
-    bare: float = nan  # the seconds that are left if our own work takes none
+    bare: float = nan  # the seconds of its fixed costs, as the manual's page defines them
 
 
 def timed(job: Callable[..., Any], *arguments: Any, wall: bool = False, **options: Any) -> Timing:
