@@ -114,7 +114,7 @@ def rewrite_page(names) -> None:
     """Put the stored results of the benchmarks with these names between the page's markers."""
     paths = [path for name in names if (path := STORE / f"{name}.csv").exists()]
     table = pd.concat([pd.read_csv(p).assign(name=p.stem) for p in paths], ignore_index=True)
-    words = ["peer", "target", "verdict", "group"]
+    words = ["input", "peer", "target", "verdict", "group"]
     table[words] = table[words].astype("string").fillna("")
     table["group"] = table.group.where(table.group != "", table.input)
     lines = []

@@ -37,3 +37,12 @@ def test_growth_gets_a_table_of_its_own_beside_older_results(tmp_path, monkeypat
     assert "| coreness |" in ratios
     assert "| bfs | 9 nodes | 200 ms to 3.0 s | 15× | 5.0 to 40 | 8.0× |" in growth
     assert growth.endswith("below")
+
+
+def test_a_command_without_an_input_keeps_its_line(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    table = import_module("table")
+    (page := tmp_path / "speed.md").write_text(table.BEGIN + table.END)
+    monkeypatch.setattr(table, "PAGE", page)
+    table.rewrite_page(["commands"])
+    assert "| `--help` |" in page.read_text("utf-8")
