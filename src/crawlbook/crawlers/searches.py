@@ -91,7 +91,8 @@ def newest(stack: Stack, _rng: Generator) -> int:
 def push(stack: Stack, node: int, neighbours: Ids, rng: Generator) -> None:
     nodes, closed, at = stack
     closed[node] = True
-    at.top += gather(closed, nodes[at.top :], neighbours, rng)  # open ones go on again
+    # Open nodes go on again, as in a recursive search.
+    at.top += gather(closed, nodes[at.top :], neighbours, rng)
 
 
 RC = Rule(new_queue, any_one, append)
