@@ -25,7 +25,7 @@ __all__ = ["format_of", "save"]
 
 Columns = Mapping[str, Sequence[str]]
 
-_EDGES_AT_ONCE = 250_000
+_EDGES_AT_ONCE = 50_000  # a batch of lines is held several times over while it is joined
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": " ", ".edges": " ", ".edgelist": " "}
 _FORMATS = [*_SEPARATORS, ".parquet", ".gexf", ".graphml"]
 _NOT_IN_XML = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
