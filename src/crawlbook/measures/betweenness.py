@@ -15,6 +15,7 @@ from scipy.sparse.csgraph import connected_components
 
 from crawlbook.errors import InputError, remark
 from crawlbook.graphs.graph import Graph, Ids, Reals
+from crawlbook.measures.batches import alike_together
 from crawlbook.measures.brandes import add_dependencies, new_rows
 from crawlbook.measures.steps import WIDTH, new_steps, record
 from crawlbook.parallel import THREADS, in_parallel, stop_if_abandoned
@@ -76,14 +77,11 @@ def _twins(links: csr_array, directed: bool) -> tuple[np.ndarray, np.ndarray]:
 
 def _search_core(core: _Core, name: str) -> Reals:
     indptr, indices = core.links.indptr.astype(np.int32), core.links.indices.astype(np.int32)
-    n, degree = core.twins.size, np.diff(indptr)
-    # Sources that link to the same hub, and have like degrees, share the most steps.
-    hub = np.maximum.reduceat(np.append(degree[indices], 0), indptr[:-1])
-    sources = np.lexsort((degree, hub)).astype(np.int32)
-    sources = sources[core.source_weight[sources] > 0]
-    # Sources that seldom reach a node together, as on a grid, would leave wide rows mostly empty.
-    probe = new_steps(n, indices.size)
-    entries = probe.begin[record(indptr, indices, sources[sources.size // 2 :][:WIDTH], probe)]
+    n = core.twins.size
+    sources = alike_together(core.links, np.flatnonzero(core.source_weight).astype(np.int32))
+    # Sources that seldom reach a node together, as on a ring, would leave wide rows mostly empty.
+    probe, middle = new_steps(n, indices.size), sources.size // (2 * WIDTH) * WIDTH
+    entries = probe.begin[record(indptr, indices, sources[middle : middle + WIDTH], probe)]
     width = 4 if entries > 6 * n else WIDTH
     batches = np.split(sources, range(width, sources.size, width))
 
