@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from crawlbook.crawlers.frontier import Frontier, close_and_reveal, new_frontier, random_open
 from crawlbook.crawlers.rule import NONE, Room, Rule, fields, step
-from crawlbook.crawlers.searches import Queue, enqueue, new_queue, oldest
+from crawlbook.crawlers.searches import Queue, enqueue, forget_from, new_queue, oldest
 from crawlbook.graphs.graph import Ids
 
 __all__ = ["FOREST_FIRE", "SNOWBALL"]
@@ -45,9 +45,7 @@ def spread(fire: Fire, node: int, neighbours: Ids, rng: Generator) -> None:
     else:
         while kept < queue.at.tail and rng.random() < BURN:
             kept += 1
-    for skipped in queue.nodes[kept : queue.at.tail]:
-        queue.seen[skipped] = False
-    queue.at.tail = kept
+    forget_from(queue, kept)
 
 
 FOREST_FIRE = Rule(new_fire, next_alight, spread)

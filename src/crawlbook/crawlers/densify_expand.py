@@ -26,7 +26,7 @@ from crawlbook.crawlers.ranking import (
     new_ranking,
     promote,
 )
-from crawlbook.crawlers.rule import NONE, Room, Rule, fields, gather, step
+from crawlbook.crawlers.rule import NONE, Room, Rule, all_closed, fields, gather, step
 from crawlbook.crawlers.triangles import Triangles, add_link, mark, new_triangles, unmark
 from crawlbook.graphs.graph import Ids
 
@@ -46,7 +46,8 @@ class State(NamedTuple):
 
 def new_state(room: Room, tie_order: int = 1) -> State:
     counts = {"closed": 0, "edges": 0, "max_degree": 0}
-    now = fields(densify=0.0, expand=0.0, cut=NONE, tie_order=tie_order, **counts)
+    settings = {"tie_order": tie_order, "directed": room.directed}
+    now = fields(densify=0.0, expand=0.0, cut=NONE, **settings, **counts)
     parts = new_frontier(room), new_ranking(room), new_triangles(room), new_heap(room)
     changed_at, gathered = np.zeros((2, room.nodes), np.uint32)
     return State(*parts, changed_at, gathered, np.zeros(room.nodes, bool), now)
@@ -69,16 +70,18 @@ def choose(state: State, rng: Generator) -> int:
 @step
 def take_in(state: State, node: int, neighbours: Ids, rng: Generator) -> None:
     frontier, ranking, triangles, candidates, changed_at, gathered, closed, now = state
-    gaining = gathered[: gather(closed, gathered, neighbours, rng)]
-    _update_scores(state, degree_of(ranking, node), gaining.size)
+    observed = degree_of(ranking, node)
+    contacts = neighbours[:0] if all_closed(neighbours, observed, now.directed) else neighbours
+    gaining = gathered[: gather(closed, gathered, contacts, rng)]
+    _update_scores(state, observed, gaining.size)
     _step_off_cut(state, node)
     discard(candidates, node)
     leave(ranking, node)
     closed[node] = True
     close_and_reveal(frontier, node, gaining, rng)
-    mark(triangles, node, neighbours)
+    mark(triangles, node, contacts)
     for place, neighbour in enumerate(gaining):
-        add_link(triangles, node, neighbours, neighbour, degree_of(ranking, neighbour))
+        add_link(triangles, node, contacts, neighbour, degree_of(ranking, neighbour))
         _step_off_cut(state, neighbour)
         promote(ranking, neighbour)
         changed_at[neighbour] = now.edges + place
@@ -86,7 +89,7 @@ def take_in(state: State, node: int, neighbours: Ids, rng: Generator) -> None:
             _nominate(state, neighbour)
         else:
             discard(candidates, neighbour)
-    unmark(triangles, neighbours)
+    unmark(triangles, contacts)
     now.closed += 1
     now.edges += gaining.size
     best = just_below(ranking, NONE)

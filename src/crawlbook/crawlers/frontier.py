@@ -21,7 +21,7 @@ class Frontier(NamedTuple):
 
 def new_frontier(room: Room) -> Frontier:
     slot = np.full(room.nodes, _UNSEEN, np.uint32)
-    return Frontier(np.empty(room.nodes, np.uint32), slot, fields(open=unsigned(0)))
+    return Frontier(np.empty(room.nodes, np.uint32), slot, fields(open=unsigned(0), closed=0))
 
 
 @step
@@ -42,6 +42,9 @@ def close_and_reveal(
         count.open -= 1
         filler = nodes[count.open]
         nodes[slot[node]], slot[filler] = filler, slot[node]
+    count.closed += 1
+    if count.closed + count.open == slot.size:  # no reply can bring anything new
+        return
     for neighbour in neighbours:
         if slot[neighbour] == _UNSEEN:
             nodes[count.open], slot[neighbour] = neighbour, count.open

@@ -20,6 +20,7 @@ __all__ = [
     "NOT_YET",
     "Room",
     "Rule",
+    "all_closed",
     "below",
     "fields",
     "gather",
@@ -93,6 +94,12 @@ def shuffle(nodes: np.ndarray, rng: Generator) -> None:
         nodes[last], nodes[other] = nodes[other], nodes[last]
         other = following
     nodes[1], nodes[other] = nodes[other], nodes[1]
+
+
+@step
+def all_closed(neighbours: Ids, observed_degree: int, directed: bool) -> bool:
+    """Whether a reply need not be read, because every node in it has already named its sender."""
+    return observed_degree == neighbours.size and not directed
 
 
 @step

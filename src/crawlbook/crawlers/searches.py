@@ -20,7 +20,7 @@ class Queue(NamedTuple):
 
 def new_queue(room: Room) -> Queue:
     # Counters of one type would be fetched together, and the head would wait for the tail.
-    at = fields(head=unsigned(0), tail=0)
+    at = fields(head=unsigned(0), tail=0, seen=1)
     return Queue(np.empty(room.nodes, np.uint32), np.zeros(room.nodes, bool), at)
 
 
@@ -48,12 +48,16 @@ def any_one(queue: Queue, rng: Generator) -> int:
 @step
 def append(queue: Queue, node: int, neighbours: Ids, _rng: Generator) -> None:
     nodes, seen, at = queue
-    seen[node] = True
+    if at.seen == seen.size:  # no reply can bring anything new
+        return
+    seen[node], tail = True, unsigned(at.tail)
     for neighbour in neighbours:
         if not seen[neighbour]:
             seen[neighbour] = True
-            nodes[at.tail] = neighbour
-            at.tail += 1
+            nodes[tail] = neighbour
+            tail = unsigned(tail + 1)
+    at.seen += tail - at.tail
+    at.tail = tail
 
 
 @step
@@ -61,6 +65,15 @@ def enqueue(queue: Queue, node: int, neighbours: Ids, rng: Generator) -> None:
     first = queue.at.tail
     append(queue, node, neighbours, rng)
     shuffle(queue.nodes[first : queue.at.tail], rng)
+
+
+@step
+def forget_from(queue: Queue, place: int) -> None:
+    """Cut the queue short, as if the nodes from ``place`` on had never been seen."""
+    for node in queue.nodes[place : queue.at.tail]:
+        queue.seen[node] = False
+    queue.at.seen -= queue.at.tail - place
+    queue.at.tail = place
 
 
 class Stack(NamedTuple):
