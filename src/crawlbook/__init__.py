@@ -58,7 +58,8 @@ def __getattr__(name: str) -> Any:
     # Importing on first use keeps Numba and pandas out of `crawlbook --help`.
     for part, names in _PARTS.items():
         if name in names:
-            return getattr(import_module(f"crawlbook.{part}"), name)
+            globals()[name] = getattr(import_module(f"crawlbook.{part}"), name)
+            return globals()[name]
     raise AttributeError(f"module 'crawlbook' has no attribute {name!r}")
 
 

@@ -52,7 +52,7 @@ class Graph:
 
     @property
     def n_nodes(self) -> int:
-        return len(self.labels)
+        return self.indptr.size - 1
 
     @property
     def n_edges(self) -> int:

@@ -31,7 +31,7 @@ def _peel(lists: tuple[tuple[Ids, np.ndarray], ...]) -> NDArray[np.int64]:
     core = np.empty(degree.size, np.int64)
     left = np.arange(degree.size, dtype=np.uint32)
     doomed = np.empty(degree.size + 1, np.uint32)
-    n_left, k = degree.size, 0
+    n_left, k = degree.size, degree.min() if degree.size else 0
     # A node stays in `left` for as many rounds as its coreness, which its degree pays for.
     while n_left:
         kept = n_doomed = 0
