@@ -105,7 +105,9 @@ def push(stack: Stack, node: int, neighbours: Ids, rng: Generator) -> None:
     nodes, closed, at = stack
     closed[node] = True
     # Open nodes go on again, as in a recursive search.
-    at.top += gather(closed, nodes[at.top :], neighbours, rng)
+    count = gather(closed, nodes[at.top :], neighbours, rng)
+    if count:  # the processor can guess this, and so pop the next leaf without waiting
+        at.top += count
 
 
 RC = Rule(new_queue, any_one, append)
