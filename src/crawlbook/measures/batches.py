@@ -37,7 +37,6 @@ def _to_landmarks(links: csr_array, sources: Ids) -> NDArray[np.int16]:
     landmarks = sources[:: max(WIDTH, -(-sources.size // LANES))].copy()
     inward = links.tocsc()
     indptr, indices = inward.indptr.astype(np.int32), inward.indices.astype(np.int32)
-    indptr.flags.writeable = indices.flags.writeable = False  # as a graph's, so compiled only once
     distances = np.zeros((links.shape[0], landmarks.size), np.int16)
     _fill_in(distances, search(indptr, indices, landmarks))
     return distances
