@@ -7,7 +7,7 @@ from numba import njit
 
 from crawlbook.errors import InputError
 
-__all__ = ["as_messages", "for_each", "summed"]
+__all__ = ["as_messages", "for_each", "read_only", "summed"]
 
 _COUNTS = ("program", "superstep", "active", "messages")  # the totals that an engine adds
 
@@ -17,10 +17,18 @@ def for_each(value: Any, size: int, what: str) -> np.ndarray:
     if array.dtype.kind not in "biuf":
         found = "text or objects (v.id is a number)" if array.ndim else repr(value)
         raise InputError(f"{what} must be a number for each vertex, not {found}")
-    if array.shape not in ((), (size,)):
+    if array.shape == (size,):
+        return array
+    if array.ndim:
         raise InputError(f"{what} has the shape {array.shape}, and must be one number a vertex")
-    array = array.view() if array.ndim else np.full(size, array)
-    array.setflags(write=False)
+    return np.full(size, array)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """The array, or a view of it, so that its owner may go on writing."""
+    if array.flags.writeable:
+        array = array.view()
+        array.setflags(write=False)
     return array
 
 
@@ -38,18 +46,16 @@ def summed(named: Any, size: int) -> dict[str, Any]:
 
 
 def _sum(value: Any, size: int, name: str) -> Any:
-    if isinstance(value, np.generic):
-        raise InputError("give each vertex's own number, as v.x and not v.x.sum(); the engine adds")
     if isinstance(value, tuple) and len(value) == 2:
         numbers, weights = for_each(value[0], size, name), for_each(value[1], size, name)
         return _weighted_sum(_floats(numbers), _floats(weights))
+    if isinstance(value, np.generic):
+        raise InputError("give each vertex's own number, as v.x and not v.x.sum(); the engine adds")
     return np.add.reduce(for_each(value, size, name)).item()
 
 
 def _floats(array: np.ndarray) -> np.ndarray:
-    array = np.ascontiguousarray(array, float)
-    array.setflags(write=False)  # one type means one compilation
-    return array
+    return read_only(np.ascontiguousarray(array, float))  # one type means one compilation
 
 
 @njit(cache=True, nogil=True)

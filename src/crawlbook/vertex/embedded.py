@@ -16,7 +16,7 @@ from crawlbook.vertex.lockstep import Lockstep
 from crawlbook.vertex.messages import Links, Post
 from crawlbook.vertex.part import Part
 from crawlbook.vertex.program import Program
-from crawlbook.vertex.superstep import Total, Values, superstep
+from crawlbook.vertex.superstep import QUIET, Total, Values, superstep
 
 __all__ = ["Embedded", "engine_for", "run"]
 
@@ -64,7 +64,8 @@ class Embedded(Engine):
             rows, inbox, sent = post.deliver(routes, active, messages, also=active)
             return {"messages": sent} | total
 
-        with ThreadPoolExecutor(max(parallel.THREADS - 1, 1)) as pool:
+        helpers = max(parallel.THREADS - 1, 1)
+        with ThreadPoolExecutor(helpers, initializer=partial(np.seterr, **QUIET)) as pool:
             yield step
         if lockstep and lockstep.values:
             self.values = lockstep.leave()

@@ -13,7 +13,7 @@ from crawlbook.errors import InputError, counted, one_of
 from crawlbook.graphs import Graph
 from crawlbook.paths import replacing
 from crawlbook.vertex.program import Program, checked
-from crawlbook.vertex.superstep import Total, Values, explained
+from crawlbook.vertex.superstep import QUIET, Total, Values, explained
 
 __all__ = ["Engine", "Result", "chosen", "labelled", "lightest_of"]
 
@@ -75,7 +75,7 @@ class Engine(ABC):
         """Run a program until it halts or no vertex is active, and return the last totals."""
         name = type(checked(program)).__name__
         total: Total = {"superstep": -1}
-        with self.stepping(program) as step:
+        with self.stepping(program) as step, np.errstate(**QUIET):
             for number in range(program.max_supersteps + 1):
                 total = {"program": name, "superstep": number} | step(total)
                 self.totals.append(total)
@@ -103,8 +103,7 @@ class Engine(ABC):
 
 def _halts(program: Program, total: Total) -> bool:
     try:
-        with np.errstate(divide="ignore", invalid="ignore"):  # as in the program's other steps
-            return bool(program.halt(total))
+        return bool(program.halt(total))
     except Exception as error:
         raise explained(error, program, "halt") from error
 

@@ -18,7 +18,7 @@ from crawlbook.errors import InputError
 from crawlbook.graphs.labels import as_index
 from crawlbook.vertex.messages import Links, Post
 from crawlbook.vertex.part import Part
-from crawlbook.vertex.superstep import Total, superstep
+from crawlbook.vertex.superstep import QUIET, Total, superstep
 
 __all__ = ["built", "opened", "stepped", "valued"]
 
@@ -70,7 +70,8 @@ def stepped(code: bytes, total: Total, size: int, letters: Iterable[Any]) -> Ite
             one_each = Links.of(np.arange(ends.size + 1), ends - part.first)
             post = Post(len(part.labels), program.combiner)
             rows, inbox, _ = post.deliver([one_each], np.arange(ends.size), mail, also=active)
-        active, messages, total = superstep(program, part, values, total, rows, inbox)
+        with np.errstate(**QUIET):
+            active, messages, total = superstep(program, part, values, total, rows, inbox)
         post = Post(part.ports.size, program.combiner, program.weights)
         ports, mail, sent = post.deliver(part.routes(program.direction), active, messages, nobody)
     except InputError as error:  # raised here, it would be retried and buried in Java's traceback

@@ -61,18 +61,20 @@ class Inboxes:
 
 @njit(cache=True, nogil=True)
 def _folded(indptr, senders, n, use_blocks):  # type: ignore[no-untyped-def]
-    """Each receiver's places in the outbox. Empty receivers fill up the last stretch."""
+    """Each receiver's places in the outbox, from its senders, which are sorted.
+
+    Empty receivers fill up the last stretch.
+    """
     sources, used, size = np.empty(indptr[-1] - indptr[0], np.uint32), 0, indptr.size - 1
     begins = np.zeros(1 + size + -size % STRETCH, np.int64)
     for receiver in range(size):
-        link, stop = np.int64(indptr[receiver]), np.int64(indptr[receiver + 1])
-        while link < stop:
-            sender, end = senders[np.uint64(link)], min(link + _BLOCK, stop) - 1
-            is_block = use_blocks and sender % _BLOCK == 0 and end - link == _BLOCK - 1
-            if is_block and senders[end] - sender == _BLOCK - 1:  # as senders are sorted
-                sender, link = n + sender // _BLOCK, end
-            sources[used] = sender
-            used, link = used + 1, link + 1
+        own, back = senders[indptr[receiver] : indptr[receiver + 1]], _BLOCK - 1
+        for place, sender in enumerate(own):
+            ends_run = place >= back and sender - own[np.uint64(place - back)] == back
+            if use_blocks and ends_run and sender % _BLOCK == back:
+                sender, used = np.uint32(n + sender // _BLOCK), used - back
+            sources[np.uint64(used)] = sender
+            used += 1
         begins[receiver + 1] = used
     begins[size:] = used
     return begins, sources
@@ -92,10 +94,11 @@ def _side_by_side(receivers, begins, sources, weights, zero):  # type: ignore[no
     for group in range(len(receivers)):
         for lane in range(_LANES):
             begin, end = begins[receivers[group, lane]], begins[receivers[group, lane] + 1]
-            for row in range(end - begin):
-                places[tops[group] + row, lane] = sources[begin + row]
+            for link in range(begin, end):
+                row = np.uint64(tops[group] + link - begin)
+                places[row, lane] = sources[np.uint64(link)]
                 if weights.size:
-                    factors[tops[group] + row, lane] = weights[begin + row]
+                    factors[row, lane] = weights[link]
     return tops, places, factors
 
 

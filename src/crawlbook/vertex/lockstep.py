@@ -36,6 +36,7 @@ class Lockstep:
         self.inboxes = self._each(lambda place: Inboxes(incoming, *spans[place], weighted))
         self.outbox, self.next_outbox = new_outbox(self.n), new_outbox(self.n)
         self.values: list[Values] = []
+        self.sent: list[Any] = [None] * len(spans)  # each portion's active rows and their messages
 
     def enter(self, values: Values, messages: np.ndarray) -> None:
         """Take over after a superstep in which every vertex sent a message."""
@@ -44,18 +45,18 @@ class Lockstep:
 
     def step(self, total: Total) -> Total:
         if self.program.threaded:
-            outcomes = self._each(lambda place: self._update(place, self._gather(place), total))
+            totals = self._each(lambda place: self._update(place, self._gather(place), total))
         else:
-            outcomes = [self._update(*mail, total) for mail in enumerate(self._each(self._gather))]
-        self.active, self.messages, totals = zip(*outcomes, strict=True)
+            totals = [self._update(*mail, total) for mail in enumerate(self._each(self._gather))]
         self.outbox, self.next_outbox = self.next_outbox, self.outbox
         return added(totals)
 
     def senders(self) -> tuple[np.ndarray, np.ndarray]:
         """The vertices that the last step left active, and their messages."""
-        ids = [p.span.start + rows for p, rows in zip(self.portions, self.active, strict=True)]
+        rows, messages = zip(*self.sent, strict=True)
+        ids = [p.span.start + own for p, own in zip(self.portions, rows, strict=True)]
         active = np.concatenate(ids)
-        return active, as_messages(np.concatenate(self.messages), active.size)
+        return active, as_messages(np.concatenate(messages), active.size)
 
     def leave(self) -> Values:
         """Hand back the values."""
@@ -65,17 +66,18 @@ class Lockstep:
     def _gather(self, place: int) -> np.ndarray:
         return self.inboxes[place].gathered(self.outbox)
 
-    def _update(self, place: int, inbox: np.ndarray, total: Total) -> tuple[Any, Any, Total]:
-        portion = self.portions[place]
-        outcome = superstep(self.program, portion, self.values[place], total, None, inbox)
-        send(outcome[1], portion.span.start, self.n, self.next_outbox)
-        return outcome
+    def _update(self, place: int, inbox: np.ndarray, total: Total) -> Total:
+        portion, values = self.portions[place], self.values[place]
+        active, messages, total = superstep(self.program, portion, values, total, None, inbox)
+        send(messages, portion.span.start, self.n, self.next_outbox)
+        self.sent[place] = active, messages
+        return total
 
     def _each(self, work: Callable[[int], Any]) -> list[Any]:
         """``work`` on each portion. This thread takes a share, or it would only be woken up."""
-        places = range(len(self.portions))
-        if len(places) == 1:
+        if len(self.portions) == 1:
             return [work(0)]
+        places = range(len(self.portions))
         others = {p: self.pool.submit(work, p) for p in places if p % parallel.THREADS}
         own = {place: work(place) for place in places if place not in others}
         return [own[place] if place in own else others[place].result() for place in places]
@@ -84,8 +86,10 @@ class Lockstep:
 def _spans(incoming: Links) -> list[tuple[int, int]]:
     """Portions of about equal work. They ignore the number of threads, or the totals would not."""
     n = incoming.indptr.size - 1
+    if incoming.ends.size + _VERTEX_WORK * n < _LEAST_TO_SHARE:
+        return [(0, n)]
     cuts = np.append(np.arange(0, n, STRETCH), n)
     work = incoming.indptr[cuts] + _VERTEX_WORK * cuts
-    count = 1 if work[-1] < _LEAST_TO_SHARE else 2 * -(-work[-1] // _WORK_PER_PAIR)
+    count = 2 * -(-work[-1] // _WORK_PER_PAIR)
     chosen = work.searchsorted(np.linspace(0, work[-1], count + 1))
     return list(pairwise(np.unique(cuts[chosen]).tolist()))

@@ -7,14 +7,17 @@ import numpy as np
 
 from crawlbook.errors import InputError
 from crawlbook.graphs.labels import as_index
-from crawlbook.vertex.answers import as_messages, for_each, summed
+from crawlbook.vertex.answers import as_messages, for_each, read_only, summed
 from crawlbook.vertex.part import FACTS, Part, Portion
 from crawlbook.vertex.program import Program
 
-__all__ = ["Total", "Values", "added", "explained", "superstep"]
+__all__ = ["QUIET", "Total", "Values", "added", "explained", "superstep"]
 
 Values = dict[str, np.ndarray]
 Total = dict[str, Any]
+
+# For np.errstate: a vertex without links may divide by its degree, as nobody gets the outcome.
+QUIET: dict[str, Any] = {"divide": "ignore", "invalid": "ignore"}
 
 _RESERVED = {*FACTS, "n", "superstep", "total", "lookup", "node"}
 _HINTS = {
@@ -30,6 +33,11 @@ class Vertices:
 
     def __init__(self, part: Part | Portion, values: Values, rows: Any, total: Total) -> None:
         own = vars(self)  # which goes round __setattr__
+        if rows is None:  # these cost no copy, and finding them here is quicker than __getattr__
+            for column in values.values():
+                if column.flags.writeable:
+                    column.setflags(write=False)
+            own.update(values)
         own["_part"], own["_values"], own["_rows"], own["_new"] = part, values, rows, {}
         own["_size"] = part.rows.size if rows is None else rows.size
         own["n"], own["total"], own["superstep"] = part.n, total, total["superstep"] + 1
@@ -46,11 +54,12 @@ class Vertices:
         return column
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in _RESERVED:
-            raise InputError(f"v.{name} is reserved; keep your value under another name")
-        if self.superstep and name not in self._values:
-            raise InputError(f"v.{name} has no first value; set it in start")
-        vars(self)[name] = self._new[name] = for_each(value, self._size, f"v.{name}")
+        if name not in self._values:
+            if name in _RESERVED:
+                raise InputError(f"v.{name} is reserved; keep your value under another name")
+            if self.superstep:
+                raise InputError(f"v.{name} has no first value; set it in start")
+        self.__dict__[name] = self._new[name] = read_only(for_each(value, self._size, "v." + name))
 
     def lookup(self, numbers: Mapping[Hashable, float], default: float = 0) -> np.ndarray:
         """The number that each vertex's label has in ``numbers``, or else ``default``."""
@@ -69,17 +78,15 @@ def superstep(
     v = Vertices(part, values, None if rows is None or rows.size == part.rows.size else rows, total)
     step = "start" if inbox is None else "update"
     try:
-        # A vertex without links may divide by its degree, as it sends the outcome to nobody.
-        with np.errstate(divide="ignore", invalid="ignore"):
-            vote = program.start(v) if inbox is None else program.update(v, inbox)
-            active = _still_active(v, (inbox is None or _changed(v)) if vote is None else vote)
-            _store(v)
-            step = "aggregate"
-            sums = summed(program.aggregate(v), v._size)
-            step = "message"
-            if active.size < v._size:
-                v = Vertices(part, values, active, total)
-            messages = as_messages(program.message(v), active.size)
+        vote = program.start(v) if inbox is None else program.update(v, inbox)
+        active = _still_active(v, (inbox is None or _changed(v)) if vote is None else vote)
+        _store(v)
+        step = "aggregate"
+        sums = summed(program.aggregate(v), v._size)
+        step = "message"
+        if active.size < v._size:
+            v = Vertices(part, values, active, total)
+        messages = as_messages(program.message(v), active.size)
     except Exception as error:
         raise explained(error, program, step) from error
     if v._new:
@@ -124,11 +131,12 @@ def _store(v: Vertices) -> None:
     values, rows = v._values, v._rows
     for name, new in v._new.items():
         old = values[name] if v.superstep else new
-        kind = np.promote_types(old.dtype, new.dtype)
+        if new.dtype != old.dtype:
+            new = new.astype(np.promote_types(old.dtype, new.dtype), copy=False)
         if rows is None:
-            values[name] = new.astype(kind, copy=False)
+            values[name] = new
             continue
-        if kind != old.dtype or not old.flags.writeable:  # a read-only array may be shared
-            values[name] = old = old.astype(kind)
+        if new.dtype != old.dtype or not old.flags.writeable:  # a read-only array may be shared
+            values[name] = old = old.astype(new.dtype)
         old[rows] = new
     v._new.clear()
