@@ -161,5 +161,6 @@ def _wanted(a: int, met: Any, counter: Any, sizes: Any, keep: Any) -> Any:
             heapq.heapreplace(kept, (jaccard, -np.int64(b)))
             floor = kept[0][0]
     if keep.top:
-        return np.array([-heapq.heappop(kept)[1] for _ in range(len(kept))])[::-1].copy()
+        kept.sort()
+        return np.array([-minus_b for _, minus_b in kept[::-1]])
     return np.sort(later[:n_later])

@@ -41,24 +41,25 @@ def deal(table: Table, shelf: Shelf, parts: int, rows_at_once: int) -> tuple[Any
                 bar.update(len(batch))
             batch = cleaned(batch)
             coded = batch["group"].dictionary_encode()
-            here = pa.table({"group": coded.dictionary})
-            if batch.num_columns > 2:
-                here = distinct(pa.table(batch.drop_columns("member")))
+            here = batch.num_columns > 2 and distinct(pa.table(batch.drop_columns("member")))
             with noting:
-                about = distinct(pa.concat_tables([here] if about is None else [about, here]))
+                if here:  # the table says more about its groups than their labels
+                    about = distinct(pa.concat_tables([about, here])) if about else here
                 before: list[Any] = [] if seen is None else [seen]
                 seen = known = pa.chunked_array([*before, coded.dictionary]).unique()
             codes = pc.index_in(coded.dictionary, known).take(coded.indices)
             rows = pa.record_batch({"group": codes, "member": batch["member"]})
             rows, schema = rows.drop_null(), rows.schema
-            order, ends = _by_part(_fingerprints(rows["member"]), parts)
-            rows = rows.take(order)
+            ends = [0, len(rows)]
+            if parts > 1:
+                order, ends = _by_part(_fingerprints(rows["member"]), parts)
+                rows = rows.take(order)
             for part in np.flatnonzero(np.diff(ends)).tolist():
                 shelf.put(f"rows-{part}", rows[ends[part] : ends[part + 1]].serialize())
 
     with progress("Reading", table.rows) as bar:
         list(each(deal_batches, range(THREADS if parts > 1 else 1), "Reading"))
-    return about or [], seen, schema
+    return about or pa.table({"group": seen or []}), seen, schema
 
 
 def _fingerprints(members: pa.Array) -> np.ndarray:

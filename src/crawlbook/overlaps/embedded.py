@@ -1,10 +1,8 @@
 """Counting on this machine: on every core, and on disk for what does not fit in memory."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial, reduce
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -31,13 +29,10 @@ def embedded(table: Table, memory: int, max_groups: int | None) -> Iterator[Any]
     # Small parts stay in the processor's cache, but very many are slow to deal into.
     parts = range(1 + max(table.rows // (2 * rows_at_once), min(table.rows >> 17, 511)))
     threads = THREADS if len(parts) > 1 else 1  # starting them takes longer than a small table
-    with TemporaryDirectory(prefix="crawlbook-") as folder:
-        shelf = Shelf(Path(folder), memory // 4)
+    with closing(Shelf(memory // 4)) as shelf:
         if _ROW_BYTES * table.rows > shelf.room:
             shelf.check_disk(_ROW_BYTES * table.rows)
-        batch_rows = min(
-            rows_at_once, max(len(parts) << 11, 1 << 18)
-        )  # some thousands for each part
+        batch_rows = min(rows_at_once, max(len(parts) << 11, 1 << 18))  # thousands for each part
         about, seen, schema = deal(table, shelf, len(parts), batch_rows)
         groups, labels = describe(about, table.is_text)
         ranks = pc.index_in(seen, labels).to_numpy()
@@ -45,13 +40,14 @@ def embedded(table: Table, memory: int, max_groups: int | None) -> Iterator[Any]
         def make_lists(part: int) -> Tally:
             pile = shelf.read(f"rows-{part}", heading=schema.serialize(), remove=True)
             rows = pa.ipc.open_stream(pile).read_all()
-            codes = ranks[rows["group"].to_numpy()]
+            codes = ranks.take(rows["group"].to_numpy())
             lists, tally = member_lists(codes, rows["member"], len(groups), max_groups)
             shelf.put(f"lists-{part}", lists.view(np.uint8))
             return tally
 
         tally = reduce(Tally.plus, each(make_lists, parts, "Listing members' groups"))
-        pa.default_memory_pool().release_unused()
+        if len(parts) > 1:  # a little memory takes longer to get back than it is worth
+            pa.default_memory_pool().release_unused()
 
         def lists_of(first: int, stop: int, part: int) -> np.ndarray:
             lists = np.frombuffer(shelf.read(f"lists-{part}"), np.uint32)

@@ -76,7 +76,8 @@ def _number_ids(ids: Any, bits: int) -> Any:
 def _gather(keys: Any, shift: int, n_groups: int, max_groups: int, bits: int) -> Any:
     lists = np.empty(keys.size * 3 // 2 + 2, np.uint32)
     sizes, listed, work = np.zeros((3, n_groups), np.int64)
-    entering = np.zeros((_CELLS + 1, _CELLS), np.int64)
+    cells = 1 + ((n_groups - 1) >> bits)
+    entering = np.zeros((cells + 1, cells), np.int64)
     start = length = members = capped = 0
     for row, key in enumerate(keys):
         if row == 0 or key != keys[row - 1]:

@@ -3,6 +3,7 @@
 import shutil
 from collections import defaultdict
 from pathlib import Path
+from tempfile import gettempdir, mkdtemp
 from threading import Lock
 from typing import Any
 
@@ -14,8 +15,9 @@ __all__ = ["Shelf"]
 class Shelf:
     """Named piles of bytes. Threads may add at once, but not while others read the same pile."""
 
-    def __init__(self, folder: Path, room: int) -> None:
-        self.folder, self.room = folder, room
+    def __init__(self, room: int) -> None:
+        self.room = room
+        self._folder: Path | None = None  # made only when it is needed
         self._piles: dict[str, list[Any]] = defaultdict(list)
         self._held, self._lock = 0, Lock()
 
@@ -25,25 +27,30 @@ class Shelf:
             self._held += len(piece)
             if self._held > self.room:
                 self.check_disk(self._held)
+                self._folder = self._folder or Path(mkdtemp(prefix="crawlbook-"))
                 for pile in list(self._piles):
-                    with (self.folder / pile).open("ab") as file:
+                    with (self._folder / pile).open("ab") as file:
                         file.writelines(self._piles.pop(pile))
                 self._held = 0
 
     def read(self, name: str, heading: Any = b"", remove: bool = False) -> bytes:
-        path = self.folder / name
         with self._lock:  # or a pile could move to the disk between the two looks
             pieces = self._piles.get(name, [])
             if remove:
                 self._held -= sum(map(len, self._piles.pop(name, [])))
-        data = b"".join([heading, path.read_bytes() if path.exists() else b"", *pieces])
-        if remove:
-            path.unlink(missing_ok=True)
-        return data
+        if self._folder and (path := self._folder / name).exists():
+            pieces = [path.read_bytes(), *pieces]
+            if remove:
+                path.unlink()
+        return b"".join([heading, *pieces])
+
+    def close(self) -> None:
+        if self._folder:
+            shutil.rmtree(self._folder)
 
     def check_disk(self, needed: int) -> None:
-        if needed > (free := shutil.disk_usage(self.folder).free):
+        if needed > (free := shutil.disk_usage(gettempdir()).free):
             raise InputError(
-                f"this needs at least {needed / 1e9:.3g} GB in {self.folder.parent}, which has"
+                f"this needs at least {needed / 1e9:.3g} GB in {gettempdir()}, which has"
                 f" {free / 1e9:.3g} GB free; set TMPDIR to a folder with more room"
             )
