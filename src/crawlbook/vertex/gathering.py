@@ -45,10 +45,10 @@ class Inboxes:
         indptr = incoming.indptr[first : last + 1]
         weights = incoming.weights[indptr[0] : indptr[-1] if weighted else 0]
         begins, sources = _folded(indptr, incoming.ends, n, weights.size == 0)
-        lengths = np.diff(begins).reshape(-1, STRETCH)
-        order = lengths.clip(max=2**16 - 1).astype(np.uint16).argsort(kind="stable")
+        lengths = np.minimum(begins[1:] - begins[:-1], 2**16 - 1).astype(np.uint16)
+        order = (~lengths).reshape(-1, STRETCH).argsort(kind="stable")  # so the padding comes last
         order += np.arange(0, order.size, STRETCH)[:, None]
-        self.receivers = order.reshape(-1, _LANES).astype(np.uint32)
+        self.receivers = order.reshape(-1, _LANES)[: -(-self.size // _LANES)].astype(np.uint32)
         table = _side_by_side(self.receivers, begins, sources, weights, n + n // _BLOCK)
         self.tops, self.places, self.factors = table
 
