@@ -94,6 +94,14 @@ def test_a_program_with_a_generator_draws_in_the_order_of_the_vertices():
     assert vertex.run(Dice(), sites(20_001, 0))["x"].tolist() == draws[-1].tolist()
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_vertex_without_links_may_divide_by_its_degree_on_any_thread():
+    members = {"message": lambda self, v: v.x / v.out_degree, "threaded": True}
+    graph = sites(20_001, 0)
+    assert (np.diff(graph.indptr) == 0).any()
+    assert np.isfinite(vertex.run(type("Mine", (Sums,), members)(), graph)["x"]).all()
+
+
 @pytest.mark.parametrize(
     ("message", "complaint"),
     [
