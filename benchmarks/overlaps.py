@@ -17,11 +17,21 @@ from timing import Row, timed, timed_command, timed_python
 
 import crawlbook as cb
 from crawlbook.overlaps import planted
+from crawlbook.overlaps.counting import Block, Keep, count_block
+from crawlbook.overlaps.lists import member_lists
+from crawlbook.overlaps.results import measured
 from crawlbook.paths import replacing
 
 FOLDER = Path(tempfile.gettempdir()) / "crawlbook-benchmark"
 MEMBERS_PER_GROUP = sized(3_500, 100)  # 3,500 gives groups of about 5,000 to 10,000
 PEERS = {"scipy": "SciPy", "duckdb": "DuckDB", "sort": "sorting text"}
+LEAST = """
+import gc
+gc.disable()
+import numba, pyarrow.parquet
+numba.njit(lambda: 0, cache=True)()
+gc.freeze()
+"""
 
 
 def memberships(groups: int) -> Path:
@@ -56,12 +66,34 @@ def by_command(path: Path, peers: list[str], keep=("--top", 50)):
             yield row._replace(peer=PEERS[peer], theirs=theirs, target="≥ 3×")
 
 
+def bare_command() -> float:
+    """The seconds of a Python that imports a Parquet reader and calls one cached, empty kernel."""
+    with tempfile.TemporaryDirectory() as folder:
+        (script := Path(folder, "least.py")).write_text(LEAST)
+        return min(timed_python(script).seconds for _ in range(4))  # the first compiles
+
+
 def in_python(path: Path) -> Row:
     ours = timed(cb.overlap, path, top=50, wall=True)
     with tempfile.TemporaryDirectory() as folder:
         theirs = timed(overlap_peers.with_scipy, path, out := Path(folder, "out"), wall=True)
         assert np.array_equal(ours.result.pairs[overlap_peers.COLUMNS], pd.read_parquet(out))
     return Row("overlap, wall time", described(path), ours, "SciPy", theirs, "≥ 3×")
+
+
+def bare_call(path: Path) -> float:
+    """The seconds that reading, the kernels and the two tables take, with no plan and no check."""
+    return timed(only_counting, path, wall=True).seconds
+
+
+def only_counting(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    rows = parquet.ParquetFile(path).read(use_threads=False)
+    coded = rows["group"].combine_chunks().dictionary_encode()
+    labels = coded.dictionary.to_numpy()
+    lists, tally = member_lists(coded.indices.to_numpy(), rows["member"], labels.size, None)
+    (pairs,) = count_block(lists, Block([0, labels.size], 0), tally, Keep(50, 1, 0.0), map, 1)
+    columns = measured(pairs, {"group": labels, "size": tally.sizes}, tally.members, ranked=True)
+    return pd.DataFrame(columns, copy=False), pd.DataFrame({"size": tally.sizes}, labels)
 
 
 def browsing(path: Path) -> Row:
@@ -74,9 +106,11 @@ def browsing(path: Path) -> Row:
 def usual():
     with replacing(small := FOLDER / "small.parquet") as draft:
         planted(100, 22_000, 5).to_parquet(draft)
-    for path, peers in ((small, ["scipy"]), (memberships(1000), ["scipy", "duckdb"])):
-        yield from by_command(path, peers)
-        yield in_python(path)
+    (row,) = by_command(small, ["scipy"])
+    yield row._replace(bare=bare_command())
+    yield in_python(small)._replace(bare=bare_call(small))
+    yield from by_command(middling := memberships(1000), ["scipy", "duckdb"])
+    yield in_python(middling)
     yield from by_command(largest := memberships(sized(5000, 2000)), ["scipy"])
     yield browsing(largest)
 

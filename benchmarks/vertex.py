@@ -21,6 +21,7 @@ from crawlbook.graphs.build import from_edges
 from crawlbook.paths import DATA, replacing
 from crawlbook.spark import session
 from crawlbook.vertex.gathering import Inboxes, new_outbox
+from crawlbook.vertex.messages import Links
 from crawlbook.vertex.ranking import PageRank
 
 MASTER = "local-cluster[2,1,1024]"
@@ -47,18 +48,18 @@ def pagerank(graph):
 
 
 def bare_pagerank(graph):
-    """The seconds that summing the mail takes, and as many supersteps on a graph of one edge."""
-    idle = Brief(0.85, 1e-8)
-    idle.last = len(vertex.pagerank(graph).totals) - 1
-    sums = timed(only_sums, graph, idle.last, wall=True)
-    return sums.seconds + timed(vertex.run, idle, from_edges([0], [1]), wall=True).seconds
+    """The seconds of as many supersteps in a plain loop, without engine, leaps or labels."""
+    return timed(arithmetic, graph, len(vertex.pagerank(graph).totals) - 1, wall=True).seconds
 
 
-def only_sums(graph, supersteps):
-    inboxes = Inboxes(vertex.Embedded(graph).part.incoming, 0, graph.n_nodes, weighted=True)
-    outbox = new_outbox(graph.n_nodes)
+def arithmetic(graph, supersteps):
+    n, degree, turned = graph.n_nodes, np.diff(graph.indptr), graph.reversed()
+    inboxes = Inboxes(Links.of(turned.indptr, turned.indices), 0, n, weighted=False)
+    rank, outbox, per_link = np.full(n, 1 / n), new_outbox(n), 0.85 / degree.clip(1)
+    followed, messages = per_link * degree, outbox[:n]
     for _ in range(supersteps):
-        inboxes.gathered(outbox)
+        np.multiply(rank, per_link, messages)
+        rank = inboxes.gathered(outbox) + (1 - rank.dot(followed)) / n
 
 
 def others(graph, group):
