@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import crawlbook as cb
+from crawlbook.graphs.build import from_edges
 from crawlbook.graphs.models import copying, two_communities, uniform
 
 
@@ -12,6 +13,13 @@ def test_every_pair_can_be_drawn_and_none_twice(nodes):
     assert uniform(nodes, 2 * pairs, directed=True).n_edges == 2 * pairs
     with pytest.raises(cb.InputError, match="do not fit"):
         uniform(nodes, pairs + 1)
+
+
+@pytest.mark.parametrize("edges", [398, 399, 700, 995, 996])  # NumPy has two ways to draw
+def test_a_seed_gives_the_pairs_of_a_plain_draw(edges):
+    laps, sources = np.divmod(np.random.default_rng(5).choice(19_900, edges, replace=False), 200)
+    plain = from_edges(sources, (sources + laps + 1) % 200, nodes=range(200))
+    assert uniform(200, edges, seed=5).checksum == plain.checksum
 
 
 def test_the_bridge_has_the_width_asked_for():

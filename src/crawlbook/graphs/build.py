@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from crawlbook.errors import InputError, counted
-from crawlbook.graphs.graph import Graph
+from crawlbook.graphs.graph import Graph, Ids, Reals
 from crawlbook.graphs.labels import as_index, label_order, sorted_labels
 
-__all__ = ["Draft", "check_size", "from_edges", "sorted_labels"]
+__all__ = ["Draft", "assemble", "check_size", "from_edges", "sorted_labels"]
 
 MAX_NODES = 50_000_000
 MAX_EDGES = 250_000_000
@@ -89,29 +89,25 @@ class Draft:
         rows, columns = (rank[np.asarray(ends, np.intp)] for ends in (self.sources, self.targets))
         weights = self._checked_weights()
 
-        proper = rows != columns
-        if loops := proper.size - np.count_nonzero(proper):
+        if loops := int(np.count_nonzero(rows == columns)):
             self.notes.append(f"dropped {counted(loops, 'loop')}")
         if not directed:
             rows, columns = np.minimum(rows, columns), np.maximum(rows, columns)
         elif self.directed is not None and not np.all(self.directed):
-            both_ways = proper & np.logical_not(self.directed)
+            both_ways = (rows != columns) & np.logical_not(self.directed)
             rows, columns = np.r_[rows, columns[both_ways]], np.r_[columns, rows[both_ways]]
             weights = None if weights is None else np.r_[weights, weights[both_ways]]
-            proper = rows != columns
             self.notes.append("took each undirected edge as two links")
-        rows, columns, weights = _distinct(rows, columns, weights, proper)
-        if repeats := np.count_nonzero(proper) - rows.size:
+        if loops:
+            proper = rows != columns
+            rows, columns = rows[proper], columns[proper]
+            weights = None if weights is None else weights[proper]
+
+        graph = assemble(self.labels[order], rows, columns, weights, directed, name)
+        if repeats := rows.size - graph.n_edges:
             rule = "" if weights is None else " (the largest weight stays)"
             self.notes.append(f"dropped {counted(repeats, 'duplicate edge')}{rule}")
-
-        values = np.ones(rows.size, np.bool_) if weights is None else weights
-        if not directed:  # smaller neighbours go first, which leaves every row sorted
-            rows, columns, values = np.r_[columns, rows], np.r_[rows, columns], np.tile(values, 2)
-        matrix = csr_array((values, (rows, columns)), (n, n))
-        indptr, indices = (np.asarray(part, np.int32) for part in (matrix.indptr, matrix.indices))
-        weights = None if weights is None else matrix.data
-        return Graph(indptr, indices, self.labels[order], weights, directed, name)
+        return graph
 
     def _checked_weights(self) -> NDArray[np.float64] | None:
         try:
@@ -128,19 +124,25 @@ class Draft:
         return np.where(missing, 1.0, weights)
 
 
-def _distinct(rows: Any, columns: Any, weights: Any, keep: Any) -> tuple[Any, Any, Any]:
-    """Sort the pairs to ``keep``, and leave each once with its largest weight."""
-    pairs = (rows.astype(np.int64) << 32 | columns)[keep]
-    if weights is None:
-        pairs.sort()
-    else:
-        order = pairs.argsort()
-        pairs, weights = pairs[order], weights[keep][order]
-    is_first = np.diff(pairs, prepend=-1) != 0
-    if weights is not None:
-        weights = np.maximum.reduceat(weights, np.flatnonzero(is_first))
-    pairs = pairs[is_first]
-    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32), weights
+def assemble(
+    labels: pd.Index, rows: Ids, columns: Ids, weights: Reals | None, directed: bool, name: str
+) -> Graph:
+    """The graph of edges between positions in the sorted ``labels``, none of them a loop.
+
+    An edge may be repeated, but a weighted, undirected one must face the same way each time.
+    """
+    shape = len(labels), len(labels)
+    links = csr_array((np.ones(rows.size, np.bool_), (rows, columns)), shape)  # sorted, distinct
+    if weights is not None:  # SciPy would add up repeats and drop zeros, so it gets edge numbers
+        links.data = np.arange(1, links.nnz + 1, dtype=np.int32)
+        largest = np.full(links.nnz + 1, -np.inf)
+        if links.nnz:
+            np.maximum.at(largest, links[rows, columns], weights)
+    if not directed:
+        links = links + links.T
+    indptr, indices = (np.asarray(part, np.int32) for part in (links.indptr, links.indices))
+    weights = None if weights is None else largest[links.data]
+    return Graph(indptr, indices, labels, weights, directed, name)
 
 
 def check_size(nodes: int, edges: int = 0) -> None:

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
 from crawlbook.errors import InputError, share, whole_number
-from crawlbook.graphs.build import Draft, check_size, from_edges
+from crawlbook.graphs.build import Draft, assemble, check_size, from_edges
 from crawlbook.graphs.graph import Graph
 
 __all__ = ["copying", "many_communities", "two_communities", "uniform"]
@@ -18,8 +19,9 @@ def uniform(nodes: int, edges: int, seed: int = 0, directed: bool = False) -> Gr
     >>> uniform(100, 300)
     <Graph uniform: 100 nodes, 300 edges, undirected>
     """
-    sources, targets = _pairs_within(nodes, edges, np.random.default_rng(seed), directed)
-    return Draft(pd.Index(np.arange(nodes)), sources, targets).build(directed, "uniform")
+    rng = np.random.default_rng(seed)
+    sources, targets = _pairs_within(nodes, edges, rng, directed, last_draw=True)
+    return assemble(pd.Index(np.arange(nodes)), sources, targets, None, bool(directed), "uniform")
 
 
 def copying(nodes: int, links: int, novelty: float = 1 / 11, seed: int = 0) -> Graph:
@@ -91,16 +93,20 @@ def many_communities(count: int, size: int, degree: int, mixing: float, seed: in
 
 
 def _pairs_within(
-    nodes: int, edges: int, rng: np.random.Generator, directed: bool = False
+    nodes: int, edges: int, rng: Generator, directed: bool = False, last_draw: bool = False
 ) -> np.ndarray:
     # Pair number p joins node p % n to the node 1 + p // n places further round a circle.
     room = whole_number(nodes, "nodes", 1) * (nodes - 1)
-    pairs = _distinct(edges, room if directed else room // 2, rng)
-    laps, sources = np.divmod(pairs, nodes)
-    return np.array([sources, (sources + laps + 1) % nodes])
+    check_size(nodes)
+    pairs = _distinct(edges, room if directed else room // 2, rng, last_draw)
+    laps = pairs // nodes
+    sources = (pairs - laps * nodes).astype(np.int32)
+    return np.array([sources, (sources + laps.astype(np.int32) + 1) % np.int32(nodes)])
 
 
-def _distinct(edges: int, room: int, rng: np.random.Generator) -> np.ndarray:
+def _distinct(edges: int, room: int, rng: Generator, last_draw: bool = False) -> np.ndarray:
     if whole_number(edges, "the number of edges", 0) > room:
         raise InputError(f"{edges:,} edges do not fit; there is room for {room:,}")
-    return rng.choice(room, edges, replace=False)
+    check_size(0, edges)
+    # We need no shuffle, but NumPy's choice depends on it in later draws and past 1 in 50.
+    return rng.choice(room, edges, replace=False, shuffle=not last_draw or edges > room // 50)
