@@ -81,6 +81,13 @@ def test_objects_go_in_and_out(sample):
     assert_same(load(nx.to_pandas_edgelist(sample), sample.is_directed()), sample)
 
 
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
+def test_parallel_edges_keep_their_largest_weight(kind):
+    graph = kind()
+    graph.add_weighted_edges_from([(1, 2, -3), (1, 2, 0), (2, 2, 9), (2, 3, -1), (2, 3, -2)])
+    assert load(graph).to_pandas().to_numpy().tolist() == [[1, 2, 0], [2, 3, -1]]
+
+
 def test_matrices(tmp_path, sample):
     numbered = nx.convert_node_labels_to_integers(sample)
     matrix = nx.to_scipy_sparse_array(numbered)

@@ -1,7 +1,10 @@
 """Reading the graph objects of NetworkX, igraph, graph-tool and SciPy."""
 
+from array import array
 from collections.abc import Mapping
-from itertools import chain
+from functools import reduce
+from itertools import chain, compress
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -18,20 +21,26 @@ __all__ = ["from_graph_tool", "from_igraph", "from_matrix", "from_networkx"]
 def from_networkx(graph: Any) -> Draft:
     """The nodes are the labels; the attribute ``weight`` gives the weights."""
     position = {node: place for place, node in enumerate(graph)}
-    sources, targets, weights = [], [], []
-    for source, target, weight in graph.edges(data="weight", default=np.nan):
-        sources.append(position[source])
-        targets.append(position[target])
-        weights.append(weight)
-    return Draft(as_index(list(graph)), sources, targets, weights, graph.is_directed())
+    adjacency = dict(graph.adjacency())  # quicker than its edges, which are a tuple each
+    lists = [adjacency[node] for node in position]
+    sources = np.arange(len(lists), dtype=np.int32).repeat(list(map(len, lists)))
+    targets = np.fromiter(map(position.get, chain.from_iterable(lists)), np.int32)
+    once = graph.is_directed() | (sources <= targets)
+    ends = np.compress(once, [sources, targets], axis=1)
+    edges = list(compress(chain.from_iterable(each.values() for each in lists), once.tolist()))
+    if graph.is_multigraph():
+        ends = ends.repeat(list(map(len, edges)), axis=1)
+        edges = [edge for parallel in edges for edge in parallel.values()]
+    weights = [edge.get("weight", np.nan) for edge in edges] if any(edges) else None
+    return Draft(as_index(list(graph)), ends[0], ends[1], weights, graph.is_directed())
 
 
 def from_igraph(graph: Any) -> Draft:
     """Labels come from the attribute ``name`` or ``label``, or are the vertex numbers."""
     names = {key: graph.vs[key] for key in NAME_KEYS if key in graph.vs.attributes()}
     values = {key: graph.es[key] for key in WEIGHT_KEYS if key in graph.es.attributes()}
-    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64)
-    return _draft(range(graph.vcount()), names, ends, values, graph.is_directed())
+    ends = np.asarray(array("I", reduce(iadd, graph.get_edgelist(), [])))  # quicker than fromiter
+    return _draft(np.arange(graph.vcount()), names, ends, values, graph.is_directed())
 
 
 def from_graph_tool(graph: Any) -> Draft:

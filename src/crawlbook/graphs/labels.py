@@ -60,7 +60,7 @@ def as_index(labels: Any) -> pd.Index:
     index = pd.Index(labels, tupleize_cols=False).rename(None)
     if isinstance(index, pd.CategoricalIndex):
         index = index.astype(index.categories.dtype if not index.hasnans else object)
-    if index.inferred_type == "integer" and not index.hasnans:
+    if index.dtype != np.int64 and index.inferred_type == "integer" and not index.hasnans:
         fits = index.empty or -(2**63) <= int(index.min()) <= int(index.max()) < 2**63
         return index.astype(np.int64 if fits else object)
     return index.astype(np.int64) if index.empty else index
