@@ -4,7 +4,6 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
@@ -16,20 +15,23 @@ from pyarrow import parquet
 
 from crawlbook.errors import InputError, counted, remark
 from crawlbook.graphs.compression import OPENERS
-from crawlbook.graphs.graph import Graph, Ids
-from crawlbook.graphs.labels import as_index, from_text
+from crawlbook.graphs.graph import Graph
+from crawlbook.graphs.labels import from_text
+from crawlbook.graphs.lines import TEXT, amended, batches, edge_lines, filled, node_lines
 from crawlbook.graphs.rows import quoted
 from crawlbook.paths import replacing
 
 __all__ = ["format_of", "save"]
 
 Columns = Mapping[str, Sequence[str]]
+Lines = Iterator[str | pa.Buffer]
 
-_EDGES_AT_ONCE = 50_000  # a batch of lines is held several times over while it is joined
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": " ", ".edges": " ", ".edgelist": " "}
 _FORMATS = [*_SEPARATORS, ".parquet", ".gexf", ".graphml"]
-_NOT_IN_XML = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
-_NOT_IN_LINES = r"[\x00-\x1f\ud800-\udfff]|\A\Z"
+_NOT_IN_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
+_UNPRINTABLE = re.compile(f"[{_NOT_IN_XML}\ud800-\udfff]")
+_NOT_IN_LINES = r"[\x00-\x1f]|^$"
+_NOT_IN_PARQUET = r"[^\s\S]"  # nothing: it holds any text
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
@@ -53,13 +55,12 @@ def save(graph: Graph, path: str | Path, attributes: Columns | None = None) -> N
     path = Path(path).expanduser()
     ending, columns = format_of(path), attributes or {}
     for name, texts in columns.items():
-        if len(texts) != graph.n_nodes or any(map(re.compile(_NOT_IN_XML).search, [name, *texts])):
+        if len(texts) != graph.n_nodes or any(map(_UNPRINTABLE.search, [name, *texts])):
             raise InputError(f"the attribute {name!r} must hold one printable text for each node")
     notes: list[str] = []
     try:
         with replacing(path) as draft:
-            opener = OPENERS.get(path.suffix.lower(), open)
-            with io.BufferedWriter(opener(draft, "wb")) as stream:  # or a packer gets single lines
+            with OPENERS.get(path.suffix.lower(), open)(draft, "wb") as stream:
                 stream.writelines(_pieces(graph, columns, ending, notes))
             if columns and ending not in (".gexf", ".graphml"):
                 with replacing(Path(f"{path}.nodes.csv")) as beside:
@@ -80,7 +81,8 @@ def format_of(path: Path) -> str:
 
 def _pieces(graph: Graph, columns: Columns, ending: str, notes: list[str]) -> Iterator[bytes]:
     isolated = np.diff(graph.indptr) == 0
-    isolated[graph.indices] = False
+    if graph.directed:
+        isolated[graph.indices] = False
     if ending == ".parquet":
         yield from _parquet(graph, isolated, notes)
         return
@@ -95,65 +97,45 @@ def _pieces(graph: Graph, columns: Columns, ending: str, notes: list[str]) -> It
             graph = graph.subgraph(~isolated)
         lines = _edge_list(graph, _texts(graph, _NOT_IN_LINES, notes), _SEPARATORS[ending])
     else:
-        texts = _texts(graph, _NOT_IN_XML, notes)
-        ids = [f'"{text}"' if text.isalnum() else quoteattr(text) for text in texts]
-        lines = (_gexf if ending == ".gexf" else _graphml)(graph, ids, columns)
-    yield from map(str.encode, lines)
+        lines = (_gexf if ending == ".gexf" else _graphml)(graph, _xml_ids(graph, notes), columns)
+    yield from (line.encode() if isinstance(line, str) else line for line in lines)
 
 
-def _texts(graph: Graph, forbidden: str, notes: list[str], typed: bool = False) -> list[str]:
+def _texts(graph: Graph, forbidden: str, notes: list[str], typed: bool = False) -> pa.Array:
     """The labels as text. Unless the format is ``typed``, digits will read back as integers."""
-    labels = graph.labels.tolist()
-    texts = list(map(str, labels))
-    if graph.labels.dtype == np.int64:  # numbers hold nothing awkward, and read back unchanged
-        return texts
-    if awkward := list(islice(filter(re.compile(forbidden).search, texts), 1)):
+    labels = graph.labels
+    if labels.dtype == np.int64:  # numbers hold nothing awkward, and read back unchanged
+        return pa.array(labels.to_numpy()).cast(TEXT)
+    are_texts = labels.inferred_type == "string"
+    try:
+        texts = pa.array(labels if are_texts else map(str, labels.tolist()), TEXT)
+        texts = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+        awkward = texts.filter(pc.match_substring_regex(texts, forbidden))[:1].to_pylist()
+    except UnicodeEncodeError as error:  # half of a surrogate pair
+        awkward = [error.object]
+    if awkward:
         raise InputError(f"this format cannot hold the label {awkward[0]!r}; try .parquet")
-    if len(set(texts)) < len(texts):
-        twin = from_text(texts)[from_text(texts).duplicated()][0]
-        raise InputError(f"two labels would both be written as {str(twin)!r}")
-    for label, back in zip(labels, texts if typed else from_text(texts).tolist(), strict=True):
+    if are_texts and not any(first.lstrip("-").isdigit() for first in labels[:1]):
+        return texts  # one word keeps them all text
+    read = texts.to_pylist() if typed else from_text(texts.to_pylist()).tolist()
+    if (twins := pd.Index(read).duplicated()).any():
+        raise InputError(f"two labels would both be written as {texts[twins.argmax()].as_py()!r}")
+    for label, back in zip(labels.tolist(), read, strict=True):
         if label != back:
             notes.append(f"labels change type: {label!r} will read back as {back!r}")
             break
     return texts
 
 
-def _batches(graph: Graph) -> Iterator[tuple[Ids, Ids, np.ndarray | None]]:
-    """Sources, targets and weights, a slice at a time, so that writing needs little memory."""
-    for first in range(0, graph.indices.size or 1, _EDGES_AT_ONCE):
-        entries = slice(first, first + _EDGES_AT_ONCE)
-        low, high = graph.indptr[1:].searchsorted([entries.start, entries.stop])
-        counts = np.diff(graph.indptr[low : high + 2].clip(entries.start, entries.stop))
-        sources = np.arange(low, low + counts.size, dtype=np.int32).repeat(counts)
-        targets = graph.indices[entries]
-        once = graph.directed | (sources < targets)
-        weights = None if graph.weights is None else graph.weights[entries][once]
-        yield sources[once], targets[once], weights
-
-
-def _edge_lines(graph: Graph, labels: list[str], line: str, weight: str) -> Iterator[str]:
-    """Blocks of the template ``line``, filled in for each edge. ``weight`` is for any weight."""
-    parts = re.split("[{}]", line.replace("{weight}", "" if graph.weights is None else weight))
-    names, done = pa.array(labels, pa.large_string()), 0
-    for sources, targets, weights in _batches(graph):
-        cells = {"source": names.take(sources), "target": names.take(targets)}
-        if "number" in parts:
-            cells["number"] = pa.array(np.arange(done, done := done + sources.size))
-        if weights is not None:
-            cells["weight"] = pa.array([repr(w).removesuffix(".0") for w in weights.tolist()])
-        columns = (pc.cast(cells.get(part, part), names.type) for part in [*parts, ""])
-        lines = pc.binary_join_element_wise(*columns)
-        whole = pa.LargeListArray.from_arrays([0, len(lines)], lines)
-        yield pc.binary_join(whole, pa.scalar("", names.type))[0].as_py()
-
-
-def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
-    if {"source", "target"} <= set(texts) and "target" in graph.neighbours("source"):
-        raise InputError("an edge from 'source' to 'target' would pass for a header; try .graphml")
-    needs_quotes = re.compile(rf'[,;|"\[{separator}]|^[#%{{* ]| $').search
+def _edge_list(graph: Graph, texts: pa.Array, separator: str) -> Lines:
     if graph.labels.dtype != np.int64:
-        texts = [quoted(text) if needs_quotes(text) else text for text in texts]
+        has_both = all(pc.index(texts, word).as_py() >= 0 for word in ("source", "target"))
+        if has_both and "target" in graph.neighbours("source"):
+            raise InputError(
+                "an edge from 'source' to 'target' would pass for a header; try .graphml"
+            )
+        needs_quotes = pc.match_substring_regex(texts, rf'[,;|"\[{separator}]|^[#%{{* ]| $')
+        texts = amended(texts, needs_quotes, texts, quoted)
     header = ["source", "target"] if graph.weights is None else ["source", "target", "weight"]
     end = "\n"
     if separator == " ":  # readers of such files expect comments, but no header
@@ -162,20 +144,21 @@ def _edge_list(graph: Graph, texts: list[str], separator: str) -> Iterator[str]:
         header, end = [*header, "type"], f"{separator}Directed\n"
     yield separator.join(header) + "\n"
     line = "{source}" + separator + "{target}{weight}" + end
-    yield from _edge_lines(graph, texts, line, separator + "{weight}")
+    yield from edge_lines(graph, texts, line, separator + "{weight}")
 
 
 def _parquet(graph: Graph, isolated: np.ndarray, notes: list[str]) -> Iterator[bytes]:
     labels = graph.labels
-    if labels.dtype != np.int64 and labels.inferred_type != "string":
-        labels = as_index(_texts(graph, "[\ud800-\udfff]", notes, typed=True))
-    names = pa.array(labels.to_numpy())
+    if labels.dtype == np.int64 or labels.inferred_type == "string":
+        names = pa.array(labels.to_numpy())
+    else:
+        names = _texts(graph, _NOT_IN_PARQUET, notes, typed=True).cast(pa.string())
     fields = [("source", names.type), ("target", names.type), ("weight", pa.float64())]
-    about = {"directed": graph.directed, "isolated": labels[isolated].tolist()}
+    about = {"directed": graph.directed, "isolated": names.filter(isolated).to_pylist()}
     metadata = {"PANDAS_ATTRS": json.dumps(about)}  # which pandas reads back as a table's attrs
     schema = pa.schema(fields[: 2 if graph.weights is None else 3], metadata)
     with parquet.ParquetWriter(pending := io.BytesIO(), schema) as writer:
-        for sources, targets, weights in _batches(graph):
+        for sources, targets, weights in batches(graph):
             parts = [names.take(sources), names.take(targets), weights]
             writer.write_table(pa.table(parts[: len(schema)], schema=schema))
             yield pending.getvalue()
@@ -183,7 +166,15 @@ def _parquet(graph: Graph, isolated: np.ndarray, notes: list[str]) -> Iterator[b
     yield pending.getvalue()
 
 
-def _gexf(graph: Graph, ids: list[str], columns: Columns) -> Iterator[str]:
+def _xml_ids(graph: Graph, notes: list[str]) -> pa.Array:
+    texts = _texts(graph, f"[{_NOT_IN_XML}]", notes)
+    ids = filled('"{text}"', text=texts)
+    if graph.labels.dtype == np.int64:
+        return ids
+    return amended(ids, pc.match_substring_regex(texts, '[&<>"\t\n\r]'), texts, quoteattr)
+
+
+def _gexf(graph: Graph, ids: pa.Array, columns: Columns) -> Lines:
     yield _XML + '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
     yield f'<graph defaultedgetype="{"directed" if graph.directed else "undirected"}">\n'
     if columns:
@@ -192,26 +183,27 @@ def _gexf(graph: Graph, ids: list[str], columns: Columns) -> Iterator[str]:
             yield f'<attribute id="{key}" title={quoteattr(name)} type="string"/>\n'
         yield "</attributes>\n"
     yield "<nodes>\n"
-    for node, *texts in zip(ids, *columns.values(), strict=True):
-        values = "".join(f'<attvalue for="{k}" value={quoteattr(t)}/>' for k, t in enumerate(texts))
-        end = f"><attvalues>{values}</attvalues></node>" if values else "/>"
-        yield f"<node id={node} label={node}{end}\n"
+    values = "".join(f'<attvalue for="{key}" value={{{key}}}/>' for key in range(len(columns)))
+    end = f"><attvalues>{values}</attvalues></node>\n" if values else "/>\n"
+    cells = (map(quoteattr, texts) for texts in columns.values())
+    yield from node_lines(ids, "<node id={id} label={id}" + end, cells)
     yield "</nodes>\n<edges>\n"
     line = '<edge id="{number}" source={source} target={target}{weight}/>\n'
-    yield from _edge_lines(graph, ids, line, ' weight="{weight}"')
+    yield from edge_lines(graph, ids, line, ' weight="{weight}"')
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
-def _graphml(graph: Graph, ids: list[str], columns: Columns) -> Iterator[str]:
+def _graphml(graph: Graph, ids: pa.Array, columns: Columns) -> Lines:
     yield _XML + '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     if graph.weights is not None:
         yield '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n'
     for key, name in enumerate(columns):
         yield f'<key id="d{key}" for="node" attr.name={quoteattr(name)} attr.type="string"/>\n'
     yield f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">\n'
-    for node, *texts in zip(ids, *columns.values(), strict=True):
-        values = "".join(f'<data key="d{key}">{escape(t)}</data>' for key, t in enumerate(texts))
-        yield f"<node id={node}>{values}</node>\n" if values else f"<node id={node}/>\n"
+    values = "".join(f'<data key="d{key}">{{{key}}}</data>' for key in range(len(columns)))
+    end = f">{values}</node>\n" if values else "/>\n"
+    cells = (map(escape, texts) for texts in columns.values())
+    yield from node_lines(ids, "<node id={id}" + end, cells)
     line = "<edge source={source} target={target}>{weight}</edge>\n"
-    yield from _edge_lines(graph, ids, line, '<data key="weight">{weight}</data>')
+    yield from edge_lines(graph, ids, line, '<data key="weight">{weight}</data>')
     yield "</graph>\n</graphml>\n"
