@@ -1,15 +1,16 @@
 """Reading GEXF and GraphML, which spell the same few things differently.
 
-They are streamed through expat, because NetworkX refuses mixed directions and several of the
-namespaces in use, and igraph ignores the direction of a single edge.
+They are streamed through expat, though a call of Python for each tag is slow. NetworkX refuses
+mixed directions and several of the namespaces in use; igraph ignores nested graphs and the
+direction of a single edge; lxml is a little quicker, but holds the whole tree in memory.
 """
 
 import re
-from collections import defaultdict
-from typing import Any
+from math import nan
 from xml.parsers import expat
 
 import numpy as np
+import pandas as pd
 
 from crawlbook.errors import InputError
 from crawlbook.graphs.build import Draft
@@ -23,7 +24,7 @@ _COUNTER = re.compile(r"n?\d+(\.0)?")  # an id that names nothing
 
 def read_xml(data: bytes) -> Draft:
     """Read GEXF or GraphML. Nested graphs are flattened."""
-    parser, found = expat.ParserCreate(), _Collector()
+    parser, found = expat.ParserCreate(intern=None), _Collector()
     parser.StartElementHandler = found.start
     parser.EndElementHandler = found.end
     parser.CharacterDataHandler = found.text.append
@@ -35,15 +36,14 @@ def read_xml(data: bytes) -> Draft:
         cause = re.sub(r": line \d+, column \d+$", "", cause)
         raise InputError(f"line {parser.CurrentLineNumber}: {cause}") from error
 
-    edges = found.edges
-    draft = Draft.of_labels(edges["source"], edges["target"], list(found.nodes), edges["weight"])
-    draft.directed = np.array(edges["directed"] or found.directed)
-    ids = labels = draft.labels.tolist()
-    if all(map(_COUNTER.fullmatch, ids)):
-        nodes = [found.nodes.get(node, {}) for node in ids]
-        names = {key: [node.get(key) for node in nodes] for key in NAME_KEYS}
-        labels = best_names(ids, {key: names[key] for key in names if any(names[key])}, draft.notes)
-    draft.labels = from_text(labels)
+    sources, targets = (pd.Index(ids, dtype=str) for ids in (found.sources, found.targets))
+    draft = Draft.of_labels(sources, targets, pd.Index(list(found.nodes), dtype=str), found.weights)
+    draft.directed = np.array(found.directions or found.directed, np.bool_)
+    keys = [key for key in NAME_KEYS if any(node.get(key) for node in found.nodes.values())]
+    if keys and all(map(_COUNTER.fullmatch, ids := draft.labels.tolist())):
+        names = {key: [found.nodes.get(node, {}).get(key) for node in ids] for key in keys}
+        draft.labels = best_names(ids, names, draft.notes)
+    draft.labels = from_text(draft.labels)
     return draft
 
 
@@ -56,7 +56,10 @@ class _Collector:
 
     def __init__(self) -> None:
         self.nodes: dict[str, dict[str, str]] = {}
-        self.edges: dict[str, list[Any]] = defaultdict(list)
+        self.sources: list[str] = []
+        self.targets: list[str] = []
+        self.weights: list[float] = []
+        self.directions: list[bool] = []
         self.directed = False
         self.keys: dict[str, str] = {}  # GraphML's names for its data, by id
         self.default_weight: str | None = None
@@ -65,37 +68,40 @@ class _Collector:
         self.has_graph = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        tag = tag.rpartition(":")[2]
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
         if not self.open and tag not in ("gexf", "graphml"):
             raise ValueError(f"<{tag}> starts neither GEXF nor GraphML")
-        if tag == "hyperedge":
+        if tag == "node":
+            self.nodes[attributes["id"]] = attributes
+        elif tag == "key":
+            self.keys[attributes["id"]] = attributes.get("attr.name", attributes["id"]).lower()
+        elif tag == "hyperedge":
             raise ValueError("hyperedges cannot be read")
-        if tag == "graph" and len(self.open) == 1:
+        elif tag == "graph" and len(self.open) == 1:
             if self.has_graph:
                 raise ValueError("a second graph starts here; keep one graph a file")
             default = attributes.get("edgedefault", attributes.get("defaultedgetype", ""))
             self.has_graph, self.directed = True, default.lower() in _DIRECTED
-        elif tag == "key":
-            self.keys[attributes["id"]] = attributes.get("attr.name", attributes["id"]).lower()
-        elif tag == "node":
-            self.nodes[attributes["id"]] = attributes
         self.open.append((tag, attributes))
         self.text.clear()
 
     def end(self, _: str) -> None:
         tag, attributes = self.open.pop()
-        parent = self.open[-1][1] if self.open else {}
-        if tag == "data":
+        if tag == "edge":
+            kind, weight = None, self.default_weight
+            if len(attributes) > 2:  # more than its ends
+                kind = attributes.get("directed", attributes.get("type"))
+                weight = attributes.get("weight", attributes.get("value", weight))
+            self.sources.append(attributes["source"])
+            self.targets.append(attributes["target"])
+            self.weights.append(float(weight) if weight else nan)
+            self.directions.append(kind.lower() in _DIRECTED if kind else self.directed)
+        elif tag == "data":
             key = self.keys.get(attributes["key"], attributes["key"])
-            if key in NAME_KEYS + WEIGHT_KEYS:
-                parent[key] = "".join(self.text)
-        elif tag == "default" and self.keys.get(parent.get("id", "")) == "weight":
-            if parent.get("for") != "node":
+            if key in WEIGHT_KEYS or key in NAME_KEYS:
+                self.open[-1][1][key] = "".join(self.text)
+        elif tag == "default":
+            parent = self.open[-1][1]
+            if self.keys.get(parent.get("id", "")) == "weight" and parent.get("for") != "node":
                 self.default_weight = "".join(self.text)
-        elif tag == "edge":
-            kind = attributes.get("directed", attributes.get("type"))
-            weight = attributes.get("weight", attributes.get("value", self.default_weight))
-            self.edges["source"].append(attributes["source"])
-            self.edges["target"].append(attributes["target"])
-            self.edges["weight"].append(float(weight or "nan"))
-            self.edges["directed"].append(kind.lower() in _DIRECTED if kind else self.directed)
