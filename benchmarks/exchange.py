@@ -52,7 +52,7 @@ def files():
 
 
 def visit_tags(xml):
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate(intern=None)
     parser.StartElementHandler = lambda _tag, _attributes: None
     parser.Parse(xml, True)
 
@@ -96,7 +96,8 @@ def generators():
         ours = timed(models.uniform, nodes, 5 * nodes)
         theirs = timed(igraph.Graph.Erdos_Renyi, nodes, m=5 * nodes)
         assert ours.result.n_edges == theirs.result.ecount()
-        yield Row("uniform model", name, ours, "igraph", theirs, "≥ 2×", group=group)
+        bare = timed(draw_pairs, nodes, 5 * nodes).seconds
+        yield Row("uniform model", name, ours, "igraph", theirs, "≥ 2×", group=group, bare=bare)
         for model, *arguments in [
             (models.copying, nodes, 5),
             (models.two_communities, nodes // 2, nodes // 2, 10, 10),
@@ -105,6 +106,10 @@ def generators():
             ours = timed(model, *arguments)
             assert np.isclose(ours.result.n_edges, 5 * nodes, rtol=0.2), model
             yield Row("the other three models", f"{model.__name__}, {name}", ours, group=group)
+
+
+def draw_pairs(nodes, edges):
+    np.random.default_rng(0).choice(nodes * (nodes - 1) // 2, edges, replace=False, shuffle=False)
 
 
 def usual():
