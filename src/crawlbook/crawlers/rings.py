@@ -33,7 +33,7 @@ def new_rings(size: int) -> Rings:
 
 @step
 def highest(rings: Rings) -> int:
-    """The node of the highest level; of equals, the one that moved last."""
+    """The node of the highest level; of equals, the one that stands first."""
     beside, now = rings
     while now.top > 0 and _is_clasp(beside[4 * now.top + _BEFORE]):
         now.top -= 1
@@ -49,13 +49,14 @@ def leave(rings: Rings, node: int) -> None:
 
 
 @step
-def move(rings: Rings, node: int, level: int) -> None:
-    """Add a node, or give it another level."""
-    beside, place, clasp = rings.beside, 4 * node + 2, 4 * level
+def move(rings: Rings, node: int, level: int, behind: int = NONE) -> None:
+    """Put a node in a level: first, or just ``behind`` another node if that is not negative."""
+    beside, place = rings.beside, 4 * node + 2
     leave(rings, node)
-    last = beside[clasp + _BEFORE]
-    beside[place + _BEFORE], beside[place + _AFTER] = last, clasp
-    beside[last + _AFTER] = beside[clasp + _BEFORE] = place
+    after = unsigned(4 * level if behind < 0 else 4 * behind + 2)
+    before = beside[after + _BEFORE]
+    beside[place + _BEFORE], beside[place + _AFTER] = before, after
+    beside[before + _AFTER] = beside[after + _BEFORE] = place
     if level > rings.now.top:
         rings.now.top = level
 

@@ -22,9 +22,11 @@ __all__ = [
     "Rule",
     "all_closed",
     "below",
+    "deal",
     "fields",
     "gather",
     "shuffle",
+    "sift",
     "step",
     "unsigned",
 ]
@@ -84,16 +86,32 @@ def below(limit: int, rng: Generator) -> int:
 
 
 @step
+def deal(nodes: np.ndarray, rng: Generator, hand: Callable[[Any, int], None], to: Any) -> None:
+    """Fisher and Yates's shuffle, in place, which settles the last node first.
+
+    Each node is handed on as it settles, since the processor can work while it waits for a draw.
+    """
+    if nodes.size > 1:
+        other = below(nodes.size, rng)
+        for last in range(nodes.size - 1, 1, -1):
+            following = below(last, rng)  # drawn a turn early, so that no swap waits for its draw
+            node, nodes[other] = nodes[other], nodes[last]
+            nodes[last], other = node, following
+            hand(to, node)
+        nodes[1], nodes[other] = nodes[other], nodes[1]
+        hand(to, nodes[1])
+    if nodes.size:
+        hand(to, nodes[0])
+
+
+@step
 def shuffle(nodes: np.ndarray, rng: Generator) -> None:
-    """Fisher and Yates's shuffle, in place."""
-    if nodes.size < 2:
-        return
-    other = below(nodes.size, rng)
-    for last in range(nodes.size - 1, 1, -1):
-        following = below(last, rng)  # drawn a turn early, so that no swap waits for its draw
-        nodes[last], nodes[other] = nodes[other], nodes[last]
-        other = following
-    nodes[1], nodes[other] = nodes[other], nodes[1]
+    deal(nodes, rng, _keep, 0)
+
+
+@step
+def _keep(_to: Any, _node: int) -> None:
+    pass
 
 
 @step
@@ -103,12 +121,19 @@ def all_closed(neighbours: Ids, observed_degree: int, directed: bool) -> bool:
 
 
 @step
-def gather(closed: np.ndarray, gathered: np.ndarray, neighbours: Ids, rng: Generator) -> int:
-    """Shuffle the neighbours that are not closed into ``gathered``, and count them."""
+def sift(closed: np.ndarray, gathered: np.ndarray, neighbours: Ids) -> int:
+    """Copy the neighbours that are not closed into ``gathered``, and count them."""
     count = 0
     for place in range(neighbours.size):
         neighbour = neighbours[place]
         gathered[unsigned(count)] = neighbour
         count += not closed[neighbour]
+    return count
+
+
+@step
+def gather(closed: np.ndarray, gathered: np.ndarray, neighbours: Ids, rng: Generator) -> int:
+    """Shuffle the neighbours that are not closed into ``gathered``, and count them."""
+    count = sift(closed, gathered, neighbours)
     shuffle(gathered[:count], rng)
     return count
