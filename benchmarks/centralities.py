@@ -1,4 +1,4 @@
-"""Coreness, eccentricity and betweenness, beside igraph, NetworkX and graph-tool."""
+"""Coreness and betweenness, beside igraph, NetworkX and graph-tool."""
 
 import subprocess
 import time
@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
-from inputs import HUGE, floor, graph_named, graphs, grid, in_igraph, present, sized
+from inputs import HUGE, graph_named, graphs, grid, in_igraph, present, sized, some_nodes
 from table import ROOT
 from timing import Row, Timing, timed
 
@@ -28,17 +28,6 @@ def coreness():
         ours, theirs = timed(cb.centrality, graph, "coreness"), timed(in_igraph(graph).coreness)
         assert ours.result.tolist() == theirs.result, graph
         yield Row("coreness", graph.name, ours, "igraph", theirs, "≥ 2×", group=group)
-
-
-def eccentricity():
-    cb.centrality("power", "eccentricity")
-    for group, graph in graphs(without=[HUGE]):
-        ours, sources = timed(cb.centrality, graph, "eccentricity"), some_nodes(graph)
-        theirs = timed(in_igraph(graph).eccentricity, sources)
-        assert ours.result.iloc[sources].tolist() == theirs.result, graph
-        theirs = theirs.scaled(graph.n_nodes / len(sources))
-        yield Row("eccentricity", graph.name, ours, "floor", floor(graph), "≤ 300×", group=group)
-        yield Row("eccentricity", graph.name, ours, "igraph", theirs, "≥ 2×", group="all of these")
 
 
 def betweenness():
@@ -77,11 +66,6 @@ def beside_igraph(job, graph, ours, group=""):
     if ours.result is not None:
         np.testing.assert_allclose(ours.result, remembered_betweenness(graph), rtol=1e-9)
     return Row(job, graph.name, ours, "igraph", theirs, "≥ 10×")
-
-
-def some_nodes(graph):
-    count = 4 if graph.n_edges > 5e6 else 32
-    return np.random.default_rng(0).choice(graph.n_nodes, count, replace=False).tolist()
 
 
 def from_sources(graph, sources):

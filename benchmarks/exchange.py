@@ -10,12 +10,14 @@ import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from inputs import SMALL_AND_LARGE, in_igraph, sized, small_and_large
-from scipy.sparse import triu
+from scipy.sparse import csr_array, triu
 from timing import Row, timed
 
 import crawlbook as cb
 from crawlbook.graphs import models
+from crawlbook.paths import replacing
 
 
 def beside(job, graph, ours, peer="", theirs=None, target=""):
@@ -37,7 +39,9 @@ def files():
             for ending, write in writers.items():
                 mine, other = (str(Path(folder, name + ending)) for name in ("ours", "theirs"))
                 ours, theirs = timed(cb.save, graph, mine), timed(write, other)
-                yield beside(f"save as {ending}", graph, ours, "igraph", theirs, "≥ 2×")
+                row = beside(f"save as {ending}", graph, ours, "igraph", theirs, "≥ 2×")
+                bare = timed(write_ends, graph, Path(folder, "bare")).seconds
+                yield row._replace(bare=bare) if ending == ".txt" else row
                 assert same(graph, mine, other), ending
 
             ours, theirs = timed(cb.load, mine), timed(igraph.Graph.Read_GraphML, mine)
@@ -49,6 +53,25 @@ def files():
                 ours = timed(cb.save, graph, path := Path(folder, f"ours{ending}"))
                 yield beside(f"save as {ending}", graph, ours)
                 assert same(graph, path), ending
+
+
+def named_and_weighted():
+    for graph in small_and_large():
+        edges = graph.to_pandas().map("<{}>".format).replace(" ", "_", regex=True)
+        edges["weight"] = np.random.default_rng(0).integers(1, 10**6, len(edges)) / 1000
+        peer = (named := cb.load(edges)).to_igraph()
+        with TemporaryDirectory() as folder:
+            mine, other = (str(Path(folder, f"{name}.txt")) for name in ("ours", "theirs"))
+            ours, theirs = timed(cb.save, named, mine), timed(peer.write_ncol, other)
+            assert cb.load(mine).to_pandas().equals(cb.load(other).to_pandas())
+        yield beside("save as .txt, with names and weights", graph, ours, "igraph", theirs, "≥ 2×")
+
+
+def write_ends(graph, path):
+    """Put the label of each end of each edge in a file, safely, but with no spaces or lines."""
+    ends = pa.array(graph.labels).cast(pa.string()).take(graph.indices)
+    with replacing(path) as draft:
+        draft.write_bytes(ends.buffers()[2])
 
 
 def visit_tags(xml):
@@ -96,7 +119,7 @@ def generators():
         ours = timed(models.uniform, nodes, 5 * nodes)
         theirs = timed(igraph.Graph.Erdos_Renyi, nodes, m=5 * nodes)
         assert ours.result.n_edges == theirs.result.ecount()
-        bare = timed(draw_pairs, nodes, 5 * nodes).seconds
+        bare = timed(draw_and_sort, nodes, 5 * nodes).seconds
         yield Row("uniform model", name, ours, "igraph", theirs, "≥ 2×", group=group, bare=bare)
         for model, *arguments in [
             (models.copying, nodes, 5),
@@ -108,11 +131,17 @@ def generators():
             yield Row("the other three models", f"{model.__name__}, {name}", ours, group=group)
 
 
-def draw_pairs(nodes, edges):
-    np.random.default_rng(0).choice(nodes * (nodes - 1) // 2, edges, replace=False, shuffle=False)
+def draw_and_sort(nodes, edges):
+    """The seed's pairs as a matrix, with each edge at only one of its ends."""
+    room = nodes * (nodes - 1) // 2
+    laps, rows = np.divmod(
+        np.random.default_rng(0).choice(room, edges, False, shuffle=False), nodes
+    )
+    return csr_array((np.ones(edges, bool), (rows, laps)), (nodes, nodes))
 
 
 def usual():
     yield from files()
+    yield from named_and_weighted()
     yield from conversions()
     yield from generators()

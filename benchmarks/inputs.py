@@ -80,3 +80,9 @@ def in_igraph(graph: cb.Graph) -> igraph.Graph:
 def floor(graph: cb.Graph) -> Timing:
     """One breadth-first search in SciPy, which is the least that a full crawl must do."""
     return timed(breadth_first_order, graph.to_scipy(), graph.n_nodes // 2, True, False)
+
+
+def some_nodes(graph: cb.Graph) -> list[int]:
+    """The sources of a peer that is too slow to run from all."""
+    count = 4 if graph.n_edges > 5e6 else 32
+    return np.random.default_rng(0).choice(graph.n_nodes, count, replace=False).tolist()

@@ -22,6 +22,7 @@ COMMANDS = {  # what is typed, and its target
     "compare polblogs --out report": "",
     "convert polblogs out.graphml": "",
     "shapes polblogs cliques": "",
+    "data": "",
     "init copy": "",
     "handouts class": "",
 }
@@ -51,6 +52,7 @@ def commands():
         yield typed(command, target, tries=sized(2, 1))
     for graph in present(sized(["dblp2010"], [])):
         yield from (typed(command.format(graph)) for command in ON_A_LARGE_GRAPH)
+    yield from (typed(f"scores {graph}") for graph in present(sized(["slashdot"], [])))
     yield contest(sized(10, 2))
     with TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
         first = typed(sized("compare polblogs", "centrality polblogs coreness"))

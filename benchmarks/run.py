@@ -14,7 +14,7 @@ USUAL = {  # a name, and the function that yields its rows
     "rivals": "crawlers.rivals",
     "own-crawlers": "own_crawlers.usual",
     "coreness": "centralities.coreness",
-    "eccentricity": "centralities.eccentricity",
+    "eccentricity": "eccentricity.usual",
     "betweenness": "centralities.betweenness",
     "other-peers": "centralities.other_peers",
     "summaries": "summaries.usual",
