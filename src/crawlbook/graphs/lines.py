@@ -49,16 +49,15 @@ def edge_lines(graph: Graph, ids: pa.Array, line: str, weight: str) -> Iterator[
     halves = pa.concat_arrays([filled(first, source=ids), filled("{id}" + second, id=ids)])
     done = 0
     for sources, targets, weights in batches(graph):
-        lines = halves.take(np.column_stack([sources, targets + len(ids)]).ravel())
-        if ends != line:  # there is also a number or a weight
-            pairs = pa.LargeListArray.from_arrays(np.arange(0, len(lines) + 1, 2), lines)
-            cells = {"ends": pc.binary_join(pairs, pa.scalar("", TEXT))}
-            if "{number}" in line:
-                cells["number"] = pa.array(np.arange(done, done := done + sources.size)).cast(TEXT)
-            if weights is not None:
-                cells["weight"] = _decimals(weights)
-            lines = filled(line.replace(ends, "{ends}"), **cells)
-        yield _content(lines)
+        if ends == line:  # with no number and no weight, the halves need only take turns
+            yield _content(halves.take(np.column_stack([sources, targets + len(ids)]).ravel()))
+            continue
+        cells = {"first": halves.take(sources), "second": halves.take(targets + len(ids))}
+        if "{number}" in line:
+            cells["number"] = pa.array(np.arange(done, done := done + sources.size)).cast(TEXT)
+        if weights is not None:
+            cells["weight"] = _decimals(weights)
+        yield _content(filled(line.replace(ends, "{first}{second}"), **cells))
 
 
 def filled(template: str, **cells: pa.Array) -> pa.Array:
