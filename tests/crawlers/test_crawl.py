@@ -59,6 +59,14 @@ def test_a_live_crawl_keeps_its_order_when_it_turns_to_compiled_steps(
     assert list(cb.explore(graph.neighbors, 0, crawler, directed=directed)) == order
 
 
+@pytest.mark.parametrize("crawler", ["bfs", "rc", "dfs", "mod", "de", "de-high"])
+@given(graph=graphs(most_nodes=70), seed=seeds)
+def test_a_live_crawl_loses_no_node_when_mutual_links_are_cut_short(crawler, graph, seed):
+    replies, start = {node: list(graph[node])[-2:] for node in graph}, next(iter(graph))
+    found = cb.explore(replies.get, start, crawler, seed=seed, directed=False)
+    assert sorted(found) == sorted({start} | nx.descendants(nx.DiGraph(replies), start))
+
+
 @every_crawler
 def test_a_budget_only_cuts_the_order_short(crawler):
     graph = cb.load(nx.powerlaw_cluster_graph(200, 3, 0.5, seed=1))

@@ -24,8 +24,8 @@ def drive(
     rule: Rule, graph: Graph, start: int, budget: int, rng: Generator, goal: str = "nodes"
 ) -> tuple[Ids, Any]:
     """Return the nodes in query order, and the rule's final state."""
-    state = rule.new_state(Room(graph.n_nodes, graph.indices.size, graph.directed, goal))
-    order = np.empty(budget, np.int32)
+    room = Room(graph.n_nodes, graph.indices.size, graph.directed, goal, not graph.directed)
+    state, order = rule.new_state(room), np.empty(budget, np.int32)
     indptr, links = graph.indptr.view(np.uint32), graph.indices.view(np.uint32)
     loop = _loop(rule.choose, rule.take_in)
     advance = partial(loop, state, indptr, links, order, rng, _WORK_PER_CALL)

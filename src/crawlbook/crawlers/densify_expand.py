@@ -46,7 +46,7 @@ class State(NamedTuple):
 
 def new_state(room: Room, tie_order: int = 1) -> State:
     counts = {"closed": 0, "edges": 0, "max_degree": 0}
-    settings = {"tie_order": tie_order, "directed": room.directed}
+    settings = {"tie_order": tie_order, "symmetric": room.symmetric}
     now = fields(densify=0.0, expand=0.0, cut=NONE, **settings, **counts)
     parts = new_frontier(room), new_ranking(room), new_triangles(room), new_heap(room)
     changed_at, gathered = np.zeros((2, room.nodes), np.uint32)
@@ -71,7 +71,7 @@ def choose(state: State, rng: Generator) -> int:
 def take_in(state: State, node: int, neighbours: Ids, rng: Generator) -> None:
     frontier, ranking, triangles, candidates, changed_at, gathered, closed, now = state
     observed = degree_of(ranking, node)
-    contacts = neighbours[:0] if all_closed(neighbours, observed, now.directed) else neighbours
+    contacts = neighbours[:0] if all_closed(neighbours, observed, now.symmetric) else neighbours
     gaining = gathered[: gather(closed, gathered, contacts, rng)]
     _update_scores(state, observed, gaining.size)
     _step_off_cut(state, node)

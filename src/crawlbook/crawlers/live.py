@@ -46,7 +46,8 @@ def explore(
     crawler
         A crawler's name, or a :class:`Crawler` of your own.
     directed
-        False if every link is known to be mutual.
+        False if every link is known to be mutual. A walk then never jumps, so keep it true for
+        a site that cuts its replies short.
     goal
         What ``"adaptive"`` is after; see :func:`crawl`.
 

@@ -28,7 +28,7 @@ class State(NamedTuple):
 def new_state(room: Room) -> State:
     degree, gathered = np.zeros((2, room.nodes), np.uint32)
     closed, latest = np.zeros(room.nodes, bool), np.zeros(room.nodes, np.int64)
-    now = fields(stamp=0, directed=room.directed)
+    now = fields(stamp=0, symmetric=room.symmetric)
     return State(new_rings(room.nodes), degree, closed, gathered, latest, now)
 
 
@@ -42,7 +42,7 @@ def count_links(state: State, node: int, neighbours: Ids, rng: Generator) -> Non
     queue, degree, closed, gathered, _, now = state
     closed[node] = True
     leave(queue, node)
-    if not all_closed(neighbours, degree[node], now.directed):
+    if not all_closed(neighbours, degree[node], now.symmetric):
         now.stamp += 2**32  # more than any node's number
         deal(gathered[: sift(closed, gathered, neighbours)], rng, _promote, state)
 

@@ -47,6 +47,7 @@ class Room(NamedTuple):
     links: int
     directed: bool
     goal: str = "nodes"
+    symmetric: bool = False  # no reply leaves out a mutual link, as that of a live site might
 
 
 class Rule(NamedTuple):
@@ -115,9 +116,9 @@ def _keep(_to: Any, _node: int) -> None:
 
 
 @step
-def all_closed(neighbours: Ids, observed_degree: int, directed: bool) -> bool:
+def all_closed(neighbours: Ids, observed_degree: int, symmetric: bool) -> bool:
     """Whether a reply need not be read, because every node in it has already named its sender."""
-    return observed_degree == neighbours.size and not directed
+    return observed_degree == neighbours.size and symmetric
 
 
 @step
