@@ -88,6 +88,14 @@ def test_parallel_edges_keep_their_largest_weight(kind):
     assert load(graph).to_pandas().to_numpy().tolist() == [[1, 2, 0], [2, 3, -1]]
 
 
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
+def test_a_view_of_a_multigraph_shows_only_its_own_edges(kind):
+    graph = kind()
+    graph.add_weighted_edges_from([(0, 1, 5), (0, 1, 9), (1, 2, 3), (0, 2, 7)])
+    view = graph.edge_subgraph([(0, 1, 0), (1, 2, 0)])
+    assert load(view).to_pandas().to_numpy().tolist() == [[0, 1, 5], [1, 2, 3]]
+
+
 def test_matrices(tmp_path, sample):
     numbered = nx.convert_node_labels_to_integers(sample)
     matrix = nx.to_scipy_sparse_array(numbered)

@@ -23,6 +23,8 @@ def from_networkx(graph: Any) -> Draft:
     position = {node: place for place, node in enumerate(graph)}
     adjacency = dict(graph.adjacency())  # quicker than its edges, which are a tuple each
     lists = [adjacency[node] for node in position]
+    if graph.is_multigraph():  # a view's length would count the neighbours that it hides
+        lists = [dict(each.items()) for each in lists]
     sources = np.arange(len(lists), dtype=np.int32).repeat(list(map(len, lists)))
     targets = np.fromiter(map(position.get, chain.from_iterable(lists)), np.int32)
     once = graph.is_directed() | (sources <= targets)
