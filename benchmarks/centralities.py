@@ -36,7 +36,10 @@ def betweenness():
         ours = from_batches(graph) if graph.name in SLOW else timed(search.betweenness, graph)
         yield beside_igraph("betweenness", graph, ours, group)
     for graph in thin_graphs():
-        yield beside_igraph("betweenness", graph, timed(search.betweenness, graph), "thin graphs")
+        row = beside_igraph("betweenness", graph, timed(search.betweenness, graph), "thin graphs")
+        with patch.object(search, "add_dependencies", lambda *_: None):  # leaves the searches
+            bare = timed(search.betweenness, graph).seconds
+        yield row._replace(bare=bare)
 
 
 def thin_graphs():
