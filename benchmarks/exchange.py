@@ -134,9 +134,7 @@ def generators():
 def draw_and_sort(nodes, edges):
     """The seed's pairs as a matrix, with each edge at only one of its ends."""
     room = nodes * (nodes - 1) // 2
-    laps, rows = np.divmod(
-        np.random.default_rng(0).choice(room, edges, False, shuffle=False), nodes
-    )
+    laps, rows = np.divmod(np.random.default_rng(0).choice(room, edges, replace=False), nodes)
     return csr_array((np.ones(edges, bool), (rows, laps)), (nodes, nodes))
 
 

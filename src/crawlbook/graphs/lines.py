@@ -43,7 +43,8 @@ def node_lines(ids: pa.Array, line: str, columns: Iterable[Iterator[str]]) -> It
 def edge_lines(graph: Graph, ids: pa.Array, line: str, weight: str) -> Iterator[pa.Buffer]:
     """The template ``line`` for each edge. The template ``weight`` is for any weight."""
     line = line.replace("{weight}", "" if graph.weights is None else weight)
-    # What depends on the ends alone is made once a node, as a first half and a second half.
+    # What depends on the ends alone is made once a node, in two halves. For node a and the line
+    # "{source},{target};" they are "a," and "a;". All first halves come before all second ones.
     ends = re.findall(r"[^{}]*{source}.*{target}[^{}]*", line)[0]
     first, second = ends.split("{target}")
     halves = pa.concat_arrays([filled(first, source=ids), filled("{id}" + second, id=ids)])
@@ -54,7 +55,8 @@ def edge_lines(graph: Graph, ids: pa.Array, line: str, weight: str) -> Iterator[
             continue
         cells = {"first": halves.take(sources), "second": halves.take(targets + len(ids))}
         if "{number}" in line:
-            cells["number"] = pa.array(np.arange(done, done := done + sources.size)).cast(TEXT)
+            cells["number"] = pa.array(done + np.arange(sources.size)).cast(TEXT)
+            done += sources.size
         if weights is not None:
             cells["weight"] = _decimals(weights)
         yield _content(filled(line.replace(ends, "{first}{second}"), **cells))

@@ -19,8 +19,7 @@ def uniform(nodes: int, edges: int, seed: int = 0, directed: bool = False) -> Gr
     >>> uniform(100, 300)
     <Graph uniform: 100 nodes, 300 edges, undirected>
     """
-    rng = np.random.default_rng(seed)
-    sources, targets = _pairs_within(nodes, edges, rng, directed, last_draw=True)
+    sources, targets = _pairs_within(nodes, edges, np.random.default_rng(seed), directed)
     return assemble(pd.Index(np.arange(nodes)), sources, targets, None, bool(directed), "uniform")
 
 
@@ -92,21 +91,18 @@ def many_communities(count: int, size: int, degree: int, mixing: float, seed: in
     return Draft(pd.Index(np.arange(nodes)), *ends).build(False, "many-communities")
 
 
-def _pairs_within(
-    nodes: int, edges: int, rng: Generator, directed: bool = False, last_draw: bool = False
-) -> np.ndarray:
+def _pairs_within(nodes: int, edges: int, rng: Generator, directed: bool = False) -> np.ndarray:
     # Pair number p joins node p % n to the node 1 + p // n places further round a circle.
     room = whole_number(nodes, "nodes", 1) * (nodes - 1)
     check_size(nodes)
-    pairs = _distinct(edges, room if directed else room // 2, rng, last_draw)
+    pairs = _distinct(edges, room if directed else room // 2, rng)
     laps = pairs // nodes
     sources = (pairs - laps * nodes).astype(np.int32)
     return np.array([sources, (sources + laps.astype(np.int32) + 1) % np.int32(nodes)])
 
 
-def _distinct(edges: int, room: int, rng: Generator, last_draw: bool = False) -> np.ndarray:
+def _distinct(edges: int, room: int, rng: Generator) -> np.ndarray:
     if whole_number(edges, "the number of edges", 0) > room:
         raise InputError(f"{edges:,} edges do not fit; there is room for {room:,}")
     check_size(0, edges)
-    # We need no shuffle, but NumPy's choice depends on it in later draws and past 1 in 50.
-    return rng.choice(room, edges, replace=False, shuffle=not last_draw or edges > room // 50)
+    return rng.choice(room, edges, replace=False)

@@ -115,7 +115,7 @@ def _texts(graph: Graph, forbidden: str, notes: list[str], typed: bool = False) 
         awkward = [error.object]
     if awkward:
         raise InputError(f"this format cannot hold the label {awkward[0]!r}; try .parquet")
-    if are_texts and not any(first.lstrip("-").isdigit() for first in labels[:1]):
+    if are_texts and (labels.empty or not labels[0].lstrip("-").isdigit()):
         return texts  # one word keeps them all text
     read = texts.to_pylist() if typed else from_text(texts.to_pylist()).tolist()
     if (twins := pd.Index(read).duplicated()).any():

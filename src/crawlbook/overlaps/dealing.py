@@ -41,10 +41,11 @@ def deal(table: Table, shelf: Shelf, parts: int, rows_at_once: int) -> tuple[Any
                 bar.update(len(batch))
             batch = cleaned(batch)
             coded = batch["group"].dictionary_encode()
-            here = batch.num_columns > 2 and distinct(pa.table(batch.drop_columns("member")))
+            says_more = batch.num_columns > 2  # about its groups than their labels
+            here = distinct(pa.table(batch.drop_columns("member"))) if says_more else None
             with noting:
-                if here:  # the table says more about its groups than their labels
-                    about = distinct(pa.concat_tables([about, here])) if about else here
+                if says_more:
+                    about = here if about is None else distinct(pa.concat_tables([about, here]))
                 before: list[Any] = [] if seen is None else [seen]
                 seen = known = pa.chunked_array([*before, coded.dictionary]).unique()
             codes = pc.index_in(coded.dictionary, known).take(coded.indices)
@@ -59,7 +60,9 @@ def deal(table: Table, shelf: Shelf, parts: int, rows_at_once: int) -> tuple[Any
 
     with progress("Reading", table.rows) as bar:
         list(each(deal_batches, range(THREADS if parts > 1 else 1), "Reading"))
-    return about or pa.table({"group": seen or []}), seen, schema
+    if about is None:
+        about = pa.table({"group": [] if seen is None else seen})
+    return about, seen, schema
 
 
 def _fingerprints(members: pa.Array) -> np.ndarray:

@@ -46,7 +46,8 @@ class Inboxes:
         weights = incoming.weights[indptr[0] : indptr[-1] if weighted else 0]
         begins, sources = _folded(indptr, incoming.ends, n, weights.size == 0)
         lengths = np.minimum(begins[1:] - begins[:-1], 2**16 - 1).astype(np.uint16)
-        order = (~lengths).reshape(-1, STRETCH).argsort(kind="stable")  # so the padding comes last
+        # ~ sorts the longest first, so that the empty receivers that pad a stretch come last.
+        order = (~lengths).reshape(-1, STRETCH).argsort(kind="stable")
         order += np.arange(0, order.size, STRETCH)[:, None]
         self.receivers = order.reshape(-1, _LANES)[: -(-self.size // _LANES)].astype(np.uint32)
         table = _side_by_side(self.receivers, begins, sources, weights, n + n // _BLOCK)
@@ -71,7 +72,7 @@ def _folded(indptr, senders, n, use_blocks):  # type: ignore[no-untyped-def]
         own, back = senders[indptr[receiver] : indptr[receiver + 1]], _BLOCK - 1
         for place, sender in enumerate(own):
             ends_run = place >= back and sender - own[np.uint64(place - back)] == back
-            if use_blocks and ends_run and sender % _BLOCK == back:
+            if use_blocks and ends_run and sender % _BLOCK == back:  # its sum replaces a block
                 sender, used = np.uint32(n + sender // _BLOCK), used - back
             sources[np.uint64(used)] = sender
             used += 1

@@ -73,7 +73,8 @@ def superstep(
 ) -> tuple[np.ndarray, np.ndarray, Total]:
     """Start all vertices if there is no ``inbox``, or update ``rows``. This changes ``values``.
 
-    Returns the rows that are then active, what each sends, and the part's sums.
+    Returns the rows that are then active, what each sends, and the part's sums. The caller
+    sets `QUIET`, which would be slow to set anew for each superstep.
     """
     v = Vertices(part, values, None if rows is None or rows.size == part.rows.size else rows, total)
     step = "start" if inbox is None else "update"
