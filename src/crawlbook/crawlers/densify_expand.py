@@ -45,9 +45,8 @@ class State(NamedTuple):
 
 
 def new_state(room: Room, tie_order: int = 1) -> State:
-    counts = {"closed": 0, "edges": 0, "max_degree": 0}
     settings = {"tie_order": tie_order, "symmetric": room.symmetric}
-    now = fields(densify=0.0, expand=0.0, cut=NONE, **settings, **counts)
+    now = fields(densify=0.0, expand=0.0, cut=NONE, edges=0, max_degree=0, **settings)
     parts = new_frontier(room), new_ranking(room), new_triangles(room), new_heap(room)
     changed_at, gathered = np.zeros((2, room.nodes), np.uint32)
     return State(*parts, changed_at, gathered, np.zeros(room.nodes, bool), now)
@@ -90,7 +89,6 @@ def take_in(state: State, node: int, neighbours: Ids, rng: Generator) -> None:
         else:
             discard(candidates, neighbour)
     unmark(triangles, contacts)
-    now.closed += 1
     now.edges += gaining.size
     best = just_below(ranking, NONE)
     now.max_degree = max(now.max_degree, neighbours.size, degree_of(ranking, best))
@@ -102,7 +100,7 @@ def _update_scores(state: State, observed: int, unknown: int) -> None:
     if unknown == 0:
         now.densify, now.expand = 0.0, 1.0
         return
-    seen = now.closed + state.frontier.count.open
+    seen = state.frontier.count.closed + state.frontier.count.open
     max_over_mean = now.max_degree / (2 * now.edges / seen) if now.edges else 0.0
     now.densify = max_over_mean + now.densify / 2
     now.expand = observed / unknown + now.expand / 2

@@ -34,7 +34,7 @@ def new_phases(room: Room) -> Phases:
 @step
 def next_in_phase(phases: Phases, rng: Generator) -> int:
     de, walk, now = phases
-    if de.now.closed < WARM_UP:
+    if de.frontier.count.closed < WARM_UP:
         return walk_on(walk, rng)
     de.now.densify, de.now.expand = (0.0, 1.0) if now.expanding else (1.0, 0.0)
     return choose(de, rng)
@@ -45,10 +45,10 @@ def weigh_reply(phases: Phases, node: int, neighbours: Ids, rng: Generator) -> N
     de, walk, now = phases
     links_before, open_before = de.now.edges, np.int64(de.frontier.count.open) - 1
     take_in(de, node, neighbours, rng)
-    if de.now.closed <= WARM_UP:
+    if de.frontier.count.closed <= WARM_UP:
         remember(walk, node, neighbours, rng)
         now.inverses += 1 / max(1, neighbours.size)  # a harmonic mean undoes the walk's bias
-        now.alpha = de.now.max_degree * now.inverses / de.now.closed
+        now.alpha = de.now.max_degree * now.inverses / de.frontier.count.closed
         return
     if now.expanding:
         now.densify, now.expand = 0.0, 0.0
