@@ -40,8 +40,9 @@ def files():
                 mine, other = (str(Path(folder, name + ending)) for name in ("ours", "theirs"))
                 ours, theirs = timed(cb.save, graph, mine), timed(write, other)
                 row = beside(f"save as {ending}", graph, ours, "igraph", theirs, "≥ 2×")
-                bare = timed(write_ends, graph, Path(folder, "bare")).seconds
-                yield row._replace(bare=bare) if ending == ".txt" else row
+                if ending == ".txt":
+                    row = row._replace(bare=timed(write_ends, graph, Path(folder, "bare")).seconds)
+                yield row
                 assert same(graph, mine, other), ending
 
             ours, theirs = timed(cb.load, mine), timed(igraph.Graph.Read_GraphML, mine)

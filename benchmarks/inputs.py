@@ -78,7 +78,7 @@ def in_igraph(graph: cb.Graph) -> igraph.Graph:
 
 
 def floor(graph: cb.Graph) -> Timing:
-    """One breadth-first search in SciPy, which is the least that a full crawl must do."""
+    """One breadth-first search in SciPy, the yardstick for a full crawl."""
     return timed(breadth_first_order, graph.to_scipy(), graph.n_nodes // 2, True, False)
 
 
