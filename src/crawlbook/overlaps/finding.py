@@ -94,11 +94,9 @@ def overlap(
         if engine == "spark"
         else embedded(open_table(memberships, roles), room, cap)
     ) as (groups, tally, count):
-        groups = with_names(pd.DataFrame(dict(groups, size=tally.sizes), groups.index), given_names)
-        columns = dict(groups.items())
-        about = {"group": groups.index.values} | {name: columns[name].values for name in columns}
-        held = sum(column.memory_usage(index=False, deep=True) for column in columns.values())
-        row_bytes = 80 + 2 * (held + groups.index.memory_usage(deep=True)) // len(groups)
+        groups = with_names(groups.assign(size=tally.sizes), given_names)
+        about = {"group": groups.index.values} | {name: groups[name].values for name in groups}
+        row_bytes = 80 + 2 * int(groups.memory_usage(deep=True).sum()) // len(groups)
         limit, why = _row_limit(max_pairs, row_bytes, room, streamed)
         most = int(most_pairs(tally, keep).sum()) // (1 if keep.top else 2)
         has_threshold = keep.min_shared > 1 or keep.min_jaccard > 0
@@ -118,7 +116,7 @@ def overlap(
 
     if by_default:
         remark("kept each group's 50 nearest by Jaccard; --top, --min-shared or --all keep others")
-    if "status" in about and (unknown := groups.status.isin(UNKNOWN).sum()):
+    if "status" in groups and (unknown := groups.status.isin(UNKNOWN).sum()):
         remark(f"overlaps are unknown for {counted(unknown, 'hidden or unavailable group')}")
     return Overlaps(pairs, groups, tally.members, tally.capped, int(tally.work.sum()) // 2)
 
